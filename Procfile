@@ -1,0 +1,1 @@
+web: rillet --host 0.0.0.0 --no-browser

@@ -1,0 +1,1 @@
+"""Rillet: a browser chat for Claude."""
