@@ -1,0 +1,51 @@
+/** A request that failed, with a message fit to show. `status` is 0 when the server was not reached. */
+export class ApiError extends Error {
+  /** @param {number} status @param {string} type @param {string} message */
+  constructor(status, type, message) {
+    super(message);
+    this.status = status;
+    this.type = type;
+  }
+
+  /** @param {Response} response A refusal: ours, or a proxy's error page. */
+  static async from(response) {
+    const body = await response.json().catch(() => null);
+    const { type = "http_error", message = `The server answered ${response.status}.` } = body?.error ?? {};
+    return new ApiError(response.status, type, message);
+  }
+
+  static unreachable() {
+    return new ApiError(0, "network_error", "Rillet cannot be reached. Check that it is running.");
+  }
+}
+
+/** JSON that the server can decode: a lone surrogate becomes U+FFFD. @param {unknown} body */
+export function toJson(body) {
+  return JSON.stringify(body, (_, value) => typeof value === "string" ? value.toWellFormed() : value);
+}
+
+/**
+ * Sends a Blob as it is and any other body as JSON. Gives a successful response, or throws ApiError.
+ * @param {string} method @param {string} path @param {unknown} [body]
+ */
+export async function request(method, path, body) {
+  const type = body instanceof Blob ? "application/octet-stream" : "application/json";
+  const content = body === undefined
+    ? {}
+    : { headers: { "Content-Type": type }, body: body instanceof Blob ? body : toJson(body) };
+  const response = await fetch(path, { method, ...content }).catch(() => {
+    throw ApiError.unreachable();
+  });
+  if (!response.ok) throw await ApiError.from(response);
+  return response;
+}
+
+/**
+ * Like `request`, but gives the answer's JSON, or null when it has no body.
+ * @param {string} method @param {string} path @param {unknown} [body]
+ * @returns {Promise<any>}
+ */
+export async function api(method, path, body) {
+  const text = await (await request(method, path, body)).text();
+  return text ? JSON.parse(text) : null;
+}
