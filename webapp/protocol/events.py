@@ -1,0 +1,60 @@
+"""Events as plain dicts, so that types and fields we do not know are kept."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+Json = dict[str, Any]
+
+STOP_FIELDS = ("stop_reason", "stop_sequence", "stop_details")
+
+_decode_object = msgspec.json.Decoder(Json).decode
+
+
+class BrokenStream(ValueError):
+    """The upstream sent something that is not a Messages stream."""
+
+
+def decode(data: bytes) -> Json:
+    try:
+        return _decode_object(data)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise BrokenStream(f"it is not a JSON object ({error})") from error
+
+
+def is_tool_call(block: Json) -> bool:
+    return str(block.get("type")).endswith("tool_use")
+
+
+def events_of(message: Json) -> Iterator[Json]:
+    """The shortest stream that folds into `message`."""
+    yield {"type": "message_start", "message": message | {"content": []} | dict.fromkeys(STOP_FIELDS)}
+    for index, block in enumerate(message["content"]):
+        empty, deltas = _split(block)
+        yield {"type": "content_block_start", "index": index, "content_block": block | empty}
+        for delta in deltas:
+            yield {"type": "content_block_delta", "index": index, "delta": delta}
+        yield {"type": "content_block_stop", "index": index}
+    stop = {field: message.get(field) for field in STOP_FIELDS}
+    yield {"type": "message_delta", "delta": stop, "usage": message.get("usage") or {}}
+    yield {"type": "message_stop"}
+
+
+def _split(block: Json) -> tuple[Json, list[Json]]:
+    """The fields that a block starts with empty, and the deltas that fill them."""
+    match block:
+        case {"type": "text", "text": text, "citations": [_, *_] as citations}:
+            cited = [{"type": "citations_delta", "citation": citation} for citation in citations]
+            return {"text": "", "citations": []}, [*cited, {"type": "text_delta", "text": text}]
+        case {"type": "text", "text": text}:
+            return {"text": ""}, [{"type": "text_delta", "text": text}]
+        case {"type": "thinking", "thinking": thinking, "signature": signature}:
+            return {"thinking": "", "signature": ""}, [
+                {"type": "thinking_delta", "thinking": thinking},
+                {"type": "signature_delta", "signature": signature},
+            ]
+        case {"input": value} if is_tool_call(block):
+            whole = msgspec.json.encode(value).decode()
+            return {"input": {}}, [{"type": "input_json_delta", "partial_json": whole}]
+    return {}, []

@@ -1,0 +1,118 @@
+"""Folds one response's events into its message."""
+
+import io
+
+from webapp.protocol.events import STOP_FIELDS, BrokenStream, Json, decode, is_tool_call
+
+# The delta types that append, and the name that both their block type and their field go by.
+APPENDS_TO = {"text_delta": "text", "thinking_delta": "thinking"}
+
+
+class Block:
+    def __init__(self, start: Json, *, whole: bool = False) -> None:
+        self._fields = {**start}
+        self._kind = start["type"]
+        self._appended = io.StringIO(newline="")  # Text, or a tool call's JSON so far.
+        self._lacks_input = is_tool_call(start) and not whole
+        if self._kind in APPENDS_TO.values():
+            self._appended.write(start.get(self._kind, ""))
+
+    def add(self, delta: Json) -> None:
+        kind = delta["type"]
+        if APPENDS_TO.get(kind) == self._kind:
+            self._appended.write(delta[self._kind])
+        elif kind == "input_json_delta" and self._lacks_input:
+            self._appended.write(delta["partial_json"])
+        elif (kind, self._kind) == ("citations_delta", "text"):
+            self._fields["citations"] = [*(self._fields.get("citations") or ()), delta["citation"]]
+        elif (kind, self._kind) in (("signature_delta", "thinking"), ("compaction_delta", "compaction")):
+            self._fields |= delta | {"type": self._kind}
+
+    def stop(self) -> None:
+        if not self._lacks_input:
+            return
+        buffered = self._appended.getvalue()
+        try:
+            self._fields["input"] = decode(buffered.encode()) if buffered else self._fields.get("input", {})
+        except BrokenStream:
+            return  # The call stays incomplete; the rest of the message is still good.
+        self._lacks_input = False
+
+    def value(self) -> Json:
+        if self._kind in APPENDS_TO.values():
+            return self._fields | {self._kind: self._appended.getvalue()}
+        return self._fields | ({"input": {}, "incomplete": True} if self._lacks_input else {})
+
+
+class MessageFold:
+    """A tool call whose input is cut off or invalid keeps none of it, and is marked `incomplete`."""
+
+    def __init__(self) -> None:
+        self.finished = False  # Only `message_stop` proves that a message is whole.
+        self._fields: Json = {}
+        self._usage: Json = {}
+        self._blocks: dict[int, Block] = {}
+
+    @property
+    def started(self) -> bool:
+        return bool(self._fields or self._blocks)
+
+    @property
+    def message(self) -> Json:
+        content = [block.value() for block in self._blocks.values()]
+        return {"role": "assistant", **self._fields, "content": content, "usage": {**self._usage}}
+
+    def add(self, event: Json) -> None:
+        try:
+            match event["type"]:
+                case "content_block_delta":
+                    self._add_delta(event.get("index", 0), event["delta"])
+                case "content_block_start":
+                    self._start_block(event.get("index", 0), event["content_block"])
+                case "content_block_stop":
+                    self._stop_block(event.get("index", 0), discard=bool(event.get("incomplete")))
+                case "message_start":
+                    self._start_message(event.get("message", {}))
+                case "message_delta":
+                    self._update_message(event)
+                case "message_stop":
+                    self.finished = True
+        except (LookupError, TypeError, AttributeError) as error:
+            raise BrokenStream(f"a {event.get('type')} event has the wrong shape") from error
+
+    def _add_delta(self, index: int, delta: Json) -> None:
+        if index not in self._blocks:  # Tutorials abridge streams by leaving out the block's start.
+            if delta["type"] not in APPENDS_TO:
+                return
+            self._blocks[index] = Block({"type": APPENDS_TO[delta["type"]]})
+        self._blocks[index].add(delta)
+
+    def _start_block(self, index: int, block: Json) -> None:
+        if index in self._blocks:
+            raise BrokenStream(f"block {index} starts twice")
+        self._blocks[index] = Block(block)
+        if block["type"] == "fallback":
+            self._fields["model"] = block["to"]["model"]
+
+    def _stop_block(self, index: int, *, discard: bool) -> None:
+        if discard:
+            self._blocks.pop(index, None)
+        elif index in self._blocks:
+            self._blocks[index].stop()
+
+    def _start_message(self, message: Json) -> None:
+        if self._blocks:
+            raise BrokenStream("a second message starts inside the first")
+        self._fields = {**message}
+        self._usage = {**(message.get("usage") or {})}
+        self._blocks = {at: Block(block, whole=True) for at, block in enumerate(message.get("content") or ())}
+
+    def _update_message(self, event: Json) -> None:
+        delta = event.get("delta", {})
+        beside = {name: value for name, value in event.items() if name not in ("type", "delta", "usage")}
+        self._usage |= _not_null(event.get("usage") or {})
+        self._fields |= _not_null(beside | delta) | {name: delta.get(name) for name in STOP_FIELDS}
+
+
+def _not_null(fields: Json) -> Json:
+    return {name: value for name, value in fields.items() if value is not None}

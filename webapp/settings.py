@@ -1,0 +1,89 @@
+"""Every setting, in one table. An option on the command line wins over the environment."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import platformdirs
+
+from webapp.errors import SetupError
+
+ANTHROPIC_URL = "https://api.anthropic.com"
+
+
+def whole_number(low: int, high: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not (text.isdecimal() and low <= int(text) <= high):
+            raise ValueError(f"must be a whole number from {low} to {high}")
+        return int(text)
+
+    return parse
+
+
+def switch(text: str) -> bool:
+    on, off = ("1", "true", "yes", "on"), ("0", "false", "no", "off")
+    if text.lower() not in on + off:
+        raise ValueError("must be true or false")
+    return text.lower() in on
+
+
+def header_value(text: str) -> str:
+    if not (text and text.isascii() and text.isprintable()):
+        raise ValueError("must be one line of plain ASCII text; copy it again")
+    return text
+
+
+def base_url(text: str) -> str:
+    """The URL that API paths are appended to, whether or not it was given with `/v1`."""
+    try:
+        url = urlsplit(text)
+        usable = url.scheme in ("http", "https") and url.hostname and url.port != 0
+    except ValueError:
+        usable = False
+    if not usable or not text.isprintable() or any(mark in text for mark in " ?#") or "@" in url.netloc:
+        raise ValueError(f"must be a URL like {ANTHROPIC_URL}, without a password or a query")
+    return url.geturl().rstrip("/").removesuffix("/v1")
+
+
+def folder(text: str) -> Path:
+    return Path(text).expanduser().absolute()
+
+
+def setting(variable: str, default: object, parse: Callable[[str], object] = str) -> Any:
+    # No value is ever part of a repr or an error, since some are secrets.
+    return field(default=default, repr=False, metadata={"variable": variable, "parse": parse})
+
+
+@dataclass(frozen=True)
+class Settings:
+    api_key: str | None = setting("ANTHROPIC_API_KEY", None, header_value)
+    auth_token: str | None = setting("ANTHROPIC_AUTH_TOKEN", None, header_value)
+    base_url: str = setting("ANTHROPIC_BASE_URL", ANTHROPIC_URL, base_url)
+    model: str | None = setting("ANTHROPIC_MODEL", None)
+    api_version: str | None = setting("RILLET_API_VERSION", None, header_value)
+    demo: bool = setting("RILLET_DEMO", False, switch)
+    host: str = setting("RILLET_HOST", "127.0.0.1")
+    port: int = setting("PORT", 7455, whole_number(0, 65535))
+    workers: int = setting("RILLET_WORKERS", 1, whole_number(1, 64))
+    data_dir: Path = setting("RILLET_DATA_DIR", platformdirs.user_data_path("rillet"), folder)  # noqa: RUF009
+    max_replies: int = setting("RILLET_MAX_REPLIES", 2000, whole_number(1, 100_000))
+    stall_seconds: int = setting("RILLET_STALL_SECONDS", 300, whole_number(1, 3600))
+    lease_seconds: int = setting("RILLET_LEASE_SECONDS", 8, whole_number(2, 600))
+    shutdown_seconds: int = setting("RILLET_SHUTDOWN_SECONDS", 20, whole_number(0, 3600))
+
+
+def load(**options: object) -> Settings:
+    values: dict[str, Any] = {}
+    for entry in fields(Settings):
+        source, text = entry.metadata["variable"], os.environ.get(entry.metadata["variable"], "")
+        if (option := options.get(entry.name)) is not None:
+            source, text = f"--{entry.name.replace('_', '-')}", str(option)
+        if text.strip():
+            try:
+                values[entry.name] = entry.metadata["parse"](text.strip())
+            except ValueError as error:
+                raise SetupError(f"{source} {error}.") from None
+    return Settings(**values)
