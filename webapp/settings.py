@@ -74,6 +74,10 @@ class Settings:
     lease_seconds: int = setting("RILLET_LEASE_SECONDS", 8, whole_number(2, 600))
     shutdown_seconds: int = setting("RILLET_SHUTDOWN_SECONDS", 20, whole_number(0, 3600))
 
+    @property
+    def prices_file(self) -> Path:
+        return self.data_dir / "prices.json"
+
 
 def load(**options: object) -> Settings:
     values: dict[str, Any] = {}

@@ -1,0 +1,37 @@
+"""The app factory. Call it in a process that gevent has patched."""
+
+import importlib
+import pkgutil
+
+import flask
+
+from webapp import background
+from webapp.chat.ask import Chat
+from webapp.chat.upstreams import Upstreams
+from webapp.replies.service import Replies
+from webapp.settings import Settings
+from webapp.store.migrate import open_database
+from webapp.usage.prices import Prices, load_overrides
+from webapp.web import assets, errors, guards, headers, routes
+from webapp.web.context import Services
+from webapp.web.exchange import FastJson, IdConverter
+
+
+def create_app(settings: Settings) -> flask.Flask:
+    app = flask.Flask("rillet", root_path=str(assets.ROOT), static_folder=None)
+    app.extensions["rillet"] = start_services(settings)
+    app.json = FastJson(app)
+    app.url_map.converters["id"] = IdConverter
+    for part in (guards, headers, errors, assets):
+        part.install(app)
+    for module in pkgutil.iter_modules(routes.__path__, f"{routes.__name__}."):
+        app.register_blueprint(importlib.import_module(module.name).blueprint)
+    return app
+
+
+def start_services(settings: Settings) -> Services:
+    database = open_database(settings)
+    background.every(1, database.sync)
+    upstreams = Upstreams(database, settings)
+    replies = Replies(database, Prices(load_overrides(settings.prices_file)), settings)
+    return Services(settings, database, upstreams, replies, Chat(database, upstreams, replies))

@@ -1,0 +1,1 @@
+"""Conversations: their branches, their settings, and the requests that carry them on."""

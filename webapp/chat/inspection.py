@@ -1,0 +1,29 @@
+"""What the inspector shows of a reply."""
+
+from webapp.chat import requests
+from webapp.errors import Refusal
+from webapp.protocol.events import Json
+from webapp.replies.log import Log
+from webapp.replies.transcript import Transcript
+from webapp.store import replies
+from webapp.store.database import Database
+from webapp.store.replies import Reply
+
+
+def request_as_sent(database: Database, reply: Reply, log: Log, round_number: int) -> Json:
+    """Rebuilt by the code that built it, from the log as it stood when that round began."""
+    with database.read() as connection:
+        request = replies.request_of(connection, reply.id)
+        if request is None:
+            raise Refusal("Rillet did not make this reply's request.", 404)
+        branch = requests.load_branch(connection, reply, request)
+    transcript, rounds_to_pass = Transcript(), round_number
+    for entry in log.entries():
+        if entry.event == "reply_round" and (rounds_to_pass := rounds_to_pass - 1) < 0:
+            break
+        transcript.add(entry.data | {"type": entry.event}, entry.ms)
+    else:
+        if round_number:
+            raise Refusal("This reply has no such round.", 404)
+    body = requests.body(request, branch, transcript.contents())
+    return {name: request[name] for name in ("url", "headers", "auth")} | {"body": body}

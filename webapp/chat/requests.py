@@ -1,0 +1,62 @@
+"""A reply's request: stored as parameters and references, and rebuilt whenever it is sent or inspected."""
+
+import hashlib
+from dataclasses import replace
+
+import msgspec
+import sqlalchemy as sa
+
+from webapp.chat.history import Exchange, build_messages
+from webapp.protocol.events import Json
+from webapp.store import turns
+from webapp.store.replies import Reply
+from webapp.upstream.endpoint import Endpoint
+
+PATH = "/v1/messages"
+
+
+def describe(endpoint: Endpoint, parameters: Json, standalone_text: str | None = None) -> Json:
+    """All that is stored of a request. It holds neither the key nor the history."""
+    bound_to = (
+        "demo" if endpoint.demo else endpoint.base_url,
+        parameters.get("system"),
+        parameters.get("tools"),
+    )
+    return {
+        "url": endpoint.base_url + PATH,
+        "headers": endpoint.public_headers,
+        "auth": "bearer" if endpoint.bearer else "x-api-key",
+        "parameters": parameters,
+        "binding": hashlib.sha256(msgspec.json.encode(bound_to, order="sorted")).hexdigest()[:16],
+        "text": standalone_text,
+    }
+
+
+def offered_tools(request: Json) -> list[str]:
+    """The tools that Rillet runs, as opposed to the API."""
+    return [tool["name"] for tool in request.get("parameters", {}).get("tools", ()) if "input_schema" in tool]
+
+
+def load_branch(connection: sa.Connection, reply: Reply, request: Json) -> list[Exchange]:
+    """The exchanges up to and including this reply's."""
+    if reply.conversation_id is None:
+        return [_asked_with(Exchange(request["text"]), request)]
+    branch: list[Exchange] = []
+    for turn in turns.branch(connection, reply.conversation_id, reply.id):
+        if turn.content:
+            branch.append(Exchange(turn.content["text"]))
+        elif branch:
+            # An import may hold two replies in a row.
+            asked = Exchange("") if branch[-1].outcome else branch.pop()
+            branch.append(replace(_asked_with(asked, turn.request or {}), outcome=turn.outcome or {}))
+    return branch
+
+
+def body(request: Json, branch: list[Exchange], so_far: Json) -> Json:
+    """`so_far` is what the reply's own earlier rounds came to."""
+    messages = build_messages([*branch[:-1], replace(branch[-1], outcome=so_far)])
+    return {**request["parameters"], "messages": messages}
+
+
+def _asked_with(exchange: Exchange, request: Json) -> Exchange:
+    return replace(exchange, binding=request.get("binding"), offered_tools=offered_tools(request))

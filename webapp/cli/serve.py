@@ -1,0 +1,111 @@
+"""Runs gunicorn, with the one configuration that the command and the Procfile share."""
+
+import contextlib
+import errno
+import logging
+import resource
+import socket
+import sys
+from typing import Any
+
+import click
+from gunicorn.app.base import BaseApplication
+from gunicorn.arbiter import Arbiter
+
+from webapp import data_folder
+from webapp.cli.worker import Worker
+from webapp.errors import SetupError
+from webapp.settings import Settings
+
+BACKLOG = 4096
+MOST_OPEN_FILES = 10_240  # A stream takes two. macOS allows no more than this.
+
+
+class Server(BaseApplication):  # type: ignore[misc]
+    def __init__(self, settings: Settings, listener: socket.socket, *, open_browser: bool) -> None:
+        self._settings, self._open_browser = settings, open_browser
+        self._url = url_of(listener)
+        self._listener_fd = listener.detach()
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name, value in {
+            "bind": f"fd://{self._listener_fd}",
+            "backlog": BACKLOG,
+            "workers": self._settings.workers,
+            "worker_class": Worker,
+            "worker_connections": 4 * self._settings.max_replies + 100,
+            "timeout": 0,  # Else gunicorn would kill a worker, and its replies, when the machine wakes.
+            "graceful_timeout": self._settings.shutdown_seconds + 8,
+            "keepalive": 30,
+            "control_socket_disable": True,
+            "loglevel": "warning",
+            "post_worker_init": self._announce,
+        }.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Any:
+        from webapp.app import create_app  # In the worker, after gevent has patched it.
+
+        logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+        logging.getLogger("rillet").setLevel(logging.INFO)
+        logging.getLogger("urllib3").setLevel(logging.ERROR)
+        try:
+            return create_app(self._settings)
+        except SetupError as error:
+            click.echo(f"Error: {error}", err=True)
+            sys.exit(Arbiter.APP_LOAD_ERROR)
+
+    def _announce(self, worker: Worker) -> None:
+        if worker.age == 1:
+            click.echo(f"Rillet is at {self._url}")
+            if self._open_browser:
+                worker.open_browser(self._url)
+
+
+class Supervisor(Arbiter):  # type: ignore[misc]
+    def handle_int(self) -> None:
+        """Ctrl-C gives replies their time too. A second one does not."""
+        self.handle_term()
+
+
+def serve(settings: Settings, *, open_browser: bool) -> None:
+    data_folder.prepare(settings.data_dir)
+    listener = listen(settings.host, settings.port)
+    _allow_more_open_files()
+    supervisor = Supervisor(Server(settings, listener, open_browser=open_browser))
+    supervisor.log.error_log.addFilter(_adds_something)
+    supervisor.run()
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family, backlog=BACKLOG)
+    except (OSError, UnicodeError, TypeError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            raise SetupError(
+                f"Port {port} is in use. Stop what is using it, or pass another --port."
+            ) from error
+        raise SetupError(
+            f"Cannot listen on {host} port {port} ({error}). Check --host and --port."
+        ) from error
+
+
+def url_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}"
+
+
+def _allow_more_open_files() -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = MOST_OPEN_FILES if hard == resource.RLIM_INFINITY else hard
+    with contextlib.suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+
+
+def _adds_something(record: logging.LogRecord) -> bool:
+    """A worker that cannot start has said why, in one line. gunicorn would add three."""
+    echoes = (f"exited with code {Arbiter.APP_LOAD_ERROR}.", "Shutting down: Master", "App failed to load.")
+    return not record.getMessage().endswith(echoes)

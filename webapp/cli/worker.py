@@ -1,0 +1,69 @@
+"""gunicorn's gevent worker, made to wait for replies rather than for connections when it stops."""
+
+import functools
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from typing import Any
+
+import gevent
+from gevent.event import Event
+from gevent.pool import Pool
+from gevent.server import StreamServer
+from gunicorn.workers.base_async import AsyncWorker
+from gunicorn.workers.ggevent import GeventWorker
+
+CLIENT_PATIENCE_SECONDS = 60  # A client that neither reads nor sends for this long is dropped. It can resume.
+LAST_WRITES_SECONDS = 1
+
+
+class Worker(GeventWorker):  # type: ignore[misc]
+    def init_signals(self) -> None:
+        self._leave, self._hurry = Event(), Event()
+        self._requests = 0
+        super().init_signals()
+        for number in (signal.SIGTERM, signal.SIGINT):
+            gevent.signal_handler(number, self._leave.set)
+        gevent.signal_handler(signal.SIGQUIT, lambda: (self._leave.set(), self._hurry.set()))
+
+    def run(self) -> None:
+        [listener] = self.sockets
+        listener.setblocking(True)
+        server = StreamServer(
+            listener, functools.partial(self.handle, listener), spawn=Pool(self.worker_connections)
+        )
+        if self.cfg.workers > 1:
+            server.max_accept = 1  # Shares a burst of connections among the workers.
+        server.start()
+        while not self._leave.wait(1) and os.getppid() == self.ppid:
+            pass
+        self.alive = False
+        server.close()
+        self.wsgi.extensions["rillet"].replies.drain(self._hurry)
+        deadline = time.monotonic() + LAST_WRITES_SECONDS
+        while self._requests and time.monotonic() < deadline:
+            gevent.sleep(0.01)
+
+    def handle(self, listener: socket.socket, client: socket.socket, address: Any) -> None:
+        client.settimeout(CLIENT_PATIENCE_SECONDS)
+        AsyncWorker.handle(self, listener, client, address)
+
+    def handle_request(self, *details: Any) -> None:
+        self._requests += 1
+        try:
+            super().handle_request(*details)
+        except TimeoutError:
+            raise StopIteration from None  # gunicorn's way to close a connection quietly.
+        finally:
+            self._requests -= 1
+
+    @staticmethod
+    def open_browser(url: str) -> None:
+        # In a process of its own, so that the browser neither holds up the server nor dies with it.
+        quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+        subprocess.Popen(
+            [sys.executable, "-I", "-m", "webbrowser", "-t", url], start_new_session=True, **quiet
+        )

@@ -1,0 +1,1 @@
+"""A reply is an append-only, timed log of events. One producer writes it; everything else reads it."""

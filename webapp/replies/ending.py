@@ -1,0 +1,85 @@
+"""How a reply ends. It is `streaming` until it gets exactly one of these."""
+
+import logging
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import msgspec
+import sqlalchemy as sa
+
+from webapp.protocol.events import Json
+from webapp.replies.log import Log, frame
+from webapp.replies.transcript import Transcript
+from webapp.store import replies
+from webapp.upstream.errors import UpstreamError
+from webapp.usage.prices import Prices
+
+logger = logging.getLogger("rillet")
+
+LOGGED = ("model", "stop_reason", "first_token_ms", "duration_ms", "input_tokens", "output_tokens")
+
+
+class Cause(NamedTuple):
+    status: Literal["complete", "stopped", "failed", "interrupted"]
+    error: Json | None = None
+
+
+COMPLETE = Cause("complete")
+STOPPED = Cause("stopped")
+SHUT_DOWN = Cause("interrupted", {"type": "shutdown", "message": "Rillet was shut down during this reply."})
+ORPHANED = Cause(
+    "interrupted", {"type": "server_died", "message": "Rillet stopped running during this reply."}
+)
+OUR_BUG = Cause(
+    "failed", {"type": "internal_error", "message": "Rillet had an error of its own. Its log has more."}
+)
+
+
+def because_of(error: UpstreamError) -> Cause:
+    return Cause("interrupted" if error.kind in ("cut_off", "stalled") else "failed", error.as_json())
+
+
+def reply_end(event_id: int, status: str, outcome: Json, *, saved: bool = True) -> bytes:
+    event = {"type": "reply_end", "status": status, "error": outcome["error"], "summary": outcome["summary"]}
+    return frame(event_id, "reply_end", msgspec.json.encode(event | {"saved": saved}))
+
+
+@dataclass
+class Ending:
+    reply_id: str
+    status: str
+    outcome: Json
+    log: Log
+    request_id: str | None
+
+    @classmethod
+    def of(
+        cls, reply_id: str, cause: Cause, log: Log, transcript: Transcript, ms: int, prices: Prices
+    ) -> "Ending":
+        contents = transcript.contents()
+        summary = transcript.summary(contents["messages"], ms) | {"cost": prices.cost(contents["messages"])}
+        request_id = transcript.rounds[-1].request_id if transcript.rounds else None
+        return cls(
+            reply_id, cause.status, contents | {"error": cause.error, "summary": summary}, log, request_id
+        )
+
+    def frame(self, *, saved: bool = True) -> bytes:
+        return reply_end(len(self.log.frames) + 1, self.status, self.outcome, saved=saved)
+
+    def save(self, connection: sa.Connection) -> None:
+        replies.end(connection, self.reply_id, self.status, self.outcome, self.log.compressed(self.frame()))
+
+    def report(self) -> None:
+        """One line for the operator, with none of the reply's text."""
+        facts = {
+            "id": self.reply_id,
+            "status": self.status,
+            "error": (self.outcome["error"] or {}).get("type"),
+        }
+        facts |= {name: self.outcome["summary"][name] for name in LOGGED} | {"request_id": self.request_id}
+        shown = (
+            f"{name}={msgspec.json.encode(value).decode()}"
+            for name, value in facts.items()
+            if value is not None
+        )
+        logger.info("reply %s", " ".join(shown))

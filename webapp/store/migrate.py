@@ -1,0 +1,47 @@
+"""Opens the database, with its schema up to date."""
+
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from webapp import data_folder
+from webapp.errors import SetupError
+from webapp.settings import Settings
+from webapp.store.database import Database, Unavailable
+
+MIGRATIONS = Path(__file__).with_name("migrations")
+
+
+def open_database(settings: Settings) -> Database:
+    path = data_folder.prepare(settings.data_dir)
+    database = Database(path)
+    try:
+        database.pragma("journal_mode = WAL")
+        with database.read() as connection:
+            behind = _is_behind(connection)
+        if behind:
+            with database.write() as connection:  # The lock makes processes that start together take turns.
+                _upgrade(connection)
+    except (Unavailable, sa.exc.DatabaseError) as error:
+        cause = getattr(error.__cause__, "orig", error.__cause__)
+        raise SetupError(f"Cannot open {path} ({cause}). Restore it, or pass another --data-dir.") from error
+    return database
+
+
+def _is_behind(connection: sa.Connection) -> bool:
+    """Goes by the migrations' file names, so that an ordinary start does not load Alembic."""
+    known = sorted(file.name[:4] for file in MIGRATIONS.glob("versions/[0-9]*.py"))
+    if not sa.inspect(connection).has_table("alembic_version"):
+        return True
+    current = connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
+    if current not in known:
+        raise SetupError(f"The database has format {current}, newer than {known[-1]}. Upgrade Rillet.")
+    return bool(current != known[-1])
+
+
+def _upgrade(connection: sa.Connection) -> None:
+    from alembic import command, config
+
+    options = config.Config(attributes={"connection": connection})
+    options.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    command.upgrade(options, "head")

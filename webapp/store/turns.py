@@ -1,0 +1,73 @@
+"""A conversation's tree of turns."""
+
+import time
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from webapp.errors import Refusal
+from webapp.protocol.events import Json
+from webapp.store.schema import replies, turns
+
+
+class Turn(NamedTuple):
+    id: str
+    parent_id: str | None
+    role: str
+    created_at: float
+    content: Json | None  # A user's.
+    status: str | None  # The rest are a reply's.
+    request: Json | None
+    outcome: Json | None
+
+
+class Node(NamedTuple):
+    id: str
+    parent_id: str | None
+
+
+_TURNS = sa.select(
+    *turns.c["id", "parent_id", "role", "created_at", "content"], *replies.c["status", "request", "outcome"]
+).outerjoin(replies, replies.c.id == turns.c.id)
+_in_conversation = turns.c.conversation_id == sa.bindparam("conversation")
+_ONE = _TURNS.where(_in_conversation, turns.c.id == sa.bindparam("turn"))
+_SOME = _TURNS.where(turns.c.id.in_(sa.bindparam("ids", expanding=True)))
+_TREE = sa.select(*turns.c[Node._fields]).where(_in_conversation).order_by(turns.c.created_at, turns.c.id)
+_ADD = turns.insert()
+
+
+def add(connection: sa.Connection, conversation_id: str, node: Node, content: Json | None) -> None:
+    """A user's turn has content. Without it, this is the turn of the reply with the same id."""
+    fields = {"role": "user" if content else "assistant", "content": content, "created_at": time.time()}
+    connection.execute(_ADD, {"conversation_id": conversation_id, **node._asdict(), **fields})
+
+
+def get(connection: sa.Connection, conversation_id: str, turn_id: str) -> Turn:
+    row = connection.execute(_ONE, {"conversation": conversation_id, "turn": turn_id}).first()
+    if row is None:
+        raise Refusal("This conversation has no such turn.", 404)
+    return Turn(*row)
+
+
+def tree(connection: sa.Connection, conversation_id: str) -> dict[str, str | None]:
+    """Each turn's parent, oldest turn first."""
+    rows = connection.execute(_TREE, {"conversation": conversation_id})
+    return {row.id: row.parent_id for row in rows}
+
+
+def path_to(parents: dict[str, str | None], leaf_id: str | None) -> list[str]:
+    path = []
+    while leaf_id is not None:
+        path.append(leaf_id)
+        leaf_id = parents[leaf_id]
+    return path[::-1]
+
+
+def load(connection: sa.Connection, turn_ids: Sequence[str]) -> list[Turn]:
+    found = {row.id: Turn(*row) for row in connection.execute(_SOME, {"ids": turn_ids})}
+    return [found[turn_id] for turn_id in turn_ids]
+
+
+def branch(connection: sa.Connection, conversation_id: str, leaf_id: str | None) -> list[Turn]:
+    return load(connection, path_to(tree(connection, conversation_id), leaf_id))

@@ -1,0 +1,117 @@
+"""One request to the upstream, and its answer as bytes."""
+
+import functools
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+from urllib.parse import urlsplit
+
+import gevent
+import requests
+import urllib3
+
+from webapp.loopback import is_loopback
+from webapp.protocol import events
+from webapp.protocol.events import BrokenStream, Json
+from webapp.upstream import errors
+from webapp.upstream.endpoint import Endpoint
+from webapp.upstream.errors import UpstreamError
+
+CONNECT_SECONDS = 10
+READ_BYTES = 1 << 16
+MAX_BODY_BYTES = 32 << 20
+KEPT_HEADERS = ("request-id", "retry-after", "x-should-retry", "anthropic-ratelimit-")
+
+# The adapter is requests without its session: it follows no redirect, reads no .netrc and keeps no cookie.
+_adapter = requests.adapters.HTTPAdapter(pool_maxsize=32)
+
+
+class Answer:
+    """A response whose headers have arrived. Reading has no time limit: the caller sets one."""
+
+    def __init__(self, endpoint: Endpoint, response: requests.Response) -> None:
+        self.endpoint = endpoint
+        self.status = response.status_code
+        self.content_type = response.headers.get("content-type", "").partition(";")[0].strip().lower()
+        self.headers = {
+            name: value for name, value in response.headers.lower_items() if name.startswith(KEPT_HEADERS)
+        }
+        self._raw: urllib3.HTTPResponse = response.raw
+
+    def chunks(self) -> Iterator[bytes]:
+        try:
+            # Unlike `iter_content`, this gives each piece as it comes, whether or not the body is chunked.
+            while chunk := self._raw.read1(READ_BYTES, decode_content=True):
+                yield chunk
+        except urllib3.exceptions.DecodeError as error:
+            raise BrokenStream("it cannot be decompressed") from error
+        except urllib3.exceptions.HTTPError as error:
+            raise UpstreamError("cut_off") from error
+
+    def body(self) -> bytes:
+        whole = bytearray()
+        for chunk in self.chunks():
+            whole += chunk
+            if len(whole) > MAX_BODY_BYTES:
+                raise BrokenStream(f"it is larger than {MAX_BODY_BYTES:,} bytes")
+        return bytes(whole)
+
+    def raise_for_status(self) -> None:
+        if self.status != 200:
+            body = b""
+            with suppress(UpstreamError, BrokenStream):  # The status says enough.
+                body = self.body()
+            raise errors.from_body(self.endpoint.without_key(body), self.status, self.headers)
+
+    def close(self) -> None:
+        self._raw.close()
+        self._raw.release_conn()
+
+    def recycle(self) -> None:
+        """Reads the little that follows the last event, so that the connection can be used again."""
+        with gevent.Timeout(1, False), suppress(UpstreamError, BrokenStream):
+            next(self.chunks(), None)
+        self.close()
+
+
+def send(
+    endpoint: Endpoint, path: str, body: bytes | None = None, headers: Mapping[str, str] | None = None
+) -> Answer:
+    """A POST if there is a body, else a GET."""
+    all_headers = {"user-agent": "rillet", **(headers or endpoint.public_headers), **endpoint.auth_header}
+    request = requests.PreparedRequest()
+    try:
+        request.prepare("POST" if body else "GET", endpoint.base_url + path, all_headers, data=body)
+        # The connect time-out also bounds each write of the body.
+        response = _adapter.send(request, True, (CONNECT_SECONDS, None), **_route(endpoint.base_url))
+    except (OSError, urllib3.exceptions.HTTPError) as error:
+        raise UpstreamError("unreachable", _root_cause(error)) from error
+    return Answer(endpoint, response)
+
+
+def fetch_json(endpoint: Endpoint, path: str, body: bytes | None = None, *, seconds: float) -> Json:
+    with gevent.Timeout(seconds, UpstreamError("timeout_error")):
+        answer = send(endpoint, path, body)
+        try:
+            answer.raise_for_status()
+            return events.decode(answer.body())
+        except BrokenStream as error:
+            raise UpstreamError("broken_stream", str(error)) from error
+        finally:
+            answer.close()
+
+
+@functools.lru_cache(maxsize=8)
+def _route(base_url: str) -> dict[str, Any]:
+    """The proxy and the certificates that the environment names. This machine needs no proxy."""
+    found = requests.Session().merge_environment_settings(base_url, {}, None, None, None)
+    return {
+        "verify": found["verify"],
+        "proxies": {} if is_loopback(urlsplit(base_url).hostname) else found["proxies"],
+    }
+
+
+def _root_cause(error: BaseException) -> str:
+    while inner := error.__cause__ or error.__context__:
+        error = inner
+    return getattr(error, "strerror", None) or type(error).__name__

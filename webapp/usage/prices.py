@@ -1,0 +1,110 @@
+"""Prices a reply from genai-prices, or from the operator's own rates."""
+
+import importlib
+from pathlib import Path
+from typing import Annotated, Any
+
+import gevent
+import msgspec
+
+from webapp.errors import SetupError
+from webapp.protocol.events import Json
+from webapp.protocol.usage import Usage, count
+from webapp.threads import in_thread
+
+Dollars = Annotated[float, msgspec.Meta(ge=0)]
+
+US_ONLY_SURCHARGE = 1.1
+
+
+class Rates(msgspec.Struct, forbid_unknown_fields=True):
+    """Dollars for a million tokens, and for a thousand searches."""
+
+    input: Dollars
+    output: Dollars
+    cache_read: Dollars | None = None
+    cache_write: Dollars | None = None
+    cache_write_1h: Dollars | None = None
+    web_searches: Dollars | None = None
+
+
+def load_overrides(file: Path) -> dict[str, Rates]:
+    try:
+        return msgspec.json.decode(file.read_text("utf-8-sig"), type=dict[str, Rates])
+    except FileNotFoundError:
+        return {}
+    except (OSError, ValueError) as error:
+        raise SetupError(f"Fix or remove {file}: {error}.") from error
+
+
+class Prices:
+    def __init__(self, overrides: dict[str, Rates]) -> None:
+        self._overrides = overrides
+        # Slow and large, so it is loaded by the first reply that needs it, beside the streams.
+        self._library = gevent.Greenlet(in_thread, _load_library)
+
+    def cost(self, messages: list[Json]) -> dict[str, float] | None:
+        """Dollars, summed over a reply's rounds. None unless every part has a known price."""
+        priced = [self._price(message) for message in messages]
+        parts = [each for each in priced if each is not None]
+        if not parts or len(parts) < len(priced):
+            return None
+        cost = {name: sum(each[name] for each in parts) for name in parts[0]}
+        return {name: round(dollars, 9) for name, dollars in (cost | {"total": sum(cost.values())}).items()}
+
+    def _price(self, message: Json) -> dict[str, float] | None:
+        usage = Usage.of(message)
+        rates = self._rates(str(message.get("model")), usage.input_tokens)
+        if rates is None or not (usage.input_tokens or usage.output_tokens):
+            return None
+        # Only `message_start` splits the writes. The rest are at the five minutes that Rillet asks for.
+        for_an_hour = min(
+            count(message, "usage", "cache_creation", "ephemeral_1h_input_tokens"), usage.cache_write_tokens
+        )
+        per_token = 1e-6 * (US_ONLY_SURCHARGE if message["usage"].get("inference_geo") == "us" else 1)
+        lines = [
+            (
+                "input",
+                usage.input_tokens - usage.cache_read_tokens - usage.cache_write_tokens,
+                rates.input,
+                per_token,
+            ),
+            ("output", usage.output_tokens, rates.output, per_token),
+            ("cache_read", usage.cache_read_tokens, rates.cache_read, per_token),
+            ("cache_write", usage.cache_write_tokens - for_an_hour, rates.cache_write, per_token),
+            ("cache_write", for_an_hour, rates.cache_write_1h, per_token),
+            ("searches", usage.web_searches, rates.web_searches, 1e-3),
+        ]
+        cost: dict[str, float] = {}
+        for name, amount, rate, unit in lines:
+            if amount and rate is None:
+                return None
+            cost[name] = cost.get(name, 0) + amount * (rate or 0) * unit
+        return cost
+
+    def _rates(self, model: str, prompt_tokens: int) -> Rates | None:
+        if model in self._overrides:
+            return self._overrides[model]
+        self._library.start()
+        library = self._library.get()
+        try:
+            listed = library.calc_price(library.Usage(), model, provider_id="anthropic").model_price
+        except LookupError:
+            return None
+
+        def rate(price: Any) -> Any:
+            if not hasattr(price, "tiers"):
+                return price and float(price)
+            reached = [tier.price for tier in price.tiers if prompt_tokens > tier.start]
+            return float(reached[-1] if reached else price.base)
+
+        tokens = ("input", "output", "cache_read", "cache_write", "cache_write_1h")
+        return Rates(
+            *(rate(getattr(listed, f"{kind}_mtok")) for kind in tokens), rate(listed.web_searches_kcount)
+        )
+
+
+def _load_library() -> Any:
+    library = importlib.import_module("genai_prices")
+    importlib.import_module("genai_prices.data")
+    return library

@@ -1,0 +1,31 @@
+"""What a route works with."""
+
+from dataclasses import dataclass
+
+import flask
+
+from webapp.chat.ask import Chat
+from webapp.chat.upstreams import Upstreams
+from webapp.replies.service import Replies
+from webapp.settings import Settings
+from webapp.store.database import Database
+
+
+@dataclass(frozen=True)
+class Services:
+    settings: Settings
+    database: Database
+    upstreams: Upstreams
+    replies: Replies
+    chat: Chat
+
+
+def services() -> Services:
+    found: Services = flask.current_app.extensions["rillet"]
+    return found
+
+
+def owner_id() -> str:
+    """Whose data this request may touch. The guards set it."""
+    found: str = flask.g.owner_id
+    return found

@@ -1,0 +1,62 @@
+"""Reading requests and writing responses."""
+
+from collections.abc import Iterator
+from typing import Any, TypeVar
+
+import flask
+import msgspec
+from flask.json.provider import JSONProvider
+from werkzeug.routing import BaseConverter
+
+from webapp import settings
+from webapp.errors import Refusal
+
+Body = TypeVar("Body")
+
+MAX_JSON_BYTES = 16_000_000
+
+
+class FastJson(JSONProvider):
+    def dumps(self, obj: Any, **kwargs: Any) -> str:
+        return msgspec.json.encode(obj).decode()
+
+    def loads(self, s: str | bytes, **kwargs: Any) -> Any:
+        return msgspec.json.decode(s)
+
+
+class IdConverter(BaseConverter):
+    regex = r"[A-Za-z0-9_-]{1,64}"
+
+
+def read_body(limit: int) -> bytes:
+    too_large = Refusal(f"The request is larger than the limit of {limit / 1e6:g} MB.", 413)
+    if (flask.request.content_length or 0) > limit:
+        raise too_large
+    body = flask.request.stream.read(limit + 1)  # A chunked body names no length beforehand.
+    if len(body) > limit:
+        raise too_large
+    return body
+
+
+def read_json(kind: type[Body]) -> Body:
+    """The content type is not checked: `curl -d` gets it wrong, and the guards refuse other sites."""
+    try:
+        return msgspec.json.decode(read_body(MAX_JSON_BYTES).decode("utf-8-sig"), type=kind)
+    except msgspec.ValidationError as error:
+        raise Refusal(f"The request is not valid: {error}.") from None
+    except (ValueError, RecursionError) as error:
+        raise Refusal(f"The request is not well-formed JSON in UTF-8: {error}.") from None
+
+
+def whole_number(name: str, text: str | None) -> int:
+    """An absent number is zero."""
+    try:
+        return settings.whole_number(0, 2**31 - 1)(text or "0")
+    except ValueError as error:
+        raise Refusal(f"`{name}` {error}.") from None
+
+
+def streamed(pieces: Iterator[bytes], mimetype: str = "text/event-stream") -> flask.Response:
+    # These headers keep proxies, nginx among them, from holding pieces back.
+    headers = {"Cache-Control": "no-store, no-transform", "X-Accel-Buffering": "no"}
+    return flask.Response(pieces, mimetype=mimetype, headers=headers, direct_passthrough=True)

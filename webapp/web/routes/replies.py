@@ -1,0 +1,68 @@
+"""Ask, follow, stop, read and inspect a reply."""
+
+import re
+
+import flask
+from flask import request
+
+from webapp.chat.ask import Question
+from webapp.chat.inspection import request_as_sent
+from webapp.errors import Refusal
+from webapp.protocol.events import Json
+from webapp.store.replies import Reply
+from webapp.web.context import owner_id, services
+from webapp.web.exchange import read_json, streamed, whole_number
+
+blueprint = flask.Blueprint("replies", __name__, url_prefix="/api/replies")
+
+
+def own_reply(reply_id: str) -> Reply:
+    return services().replies.find(owner_id(), reply_id)
+
+
+def last_event_id() -> int:
+    return whole_number("Last-Event-ID", request.headers.get("Last-Event-ID"))
+
+
+def idempotency_key() -> str | None:
+    key = request.headers.get("Idempotency-Key")
+    if key is not None and not re.fullmatch(r"[ -~]{1,255}", key):
+        raise Refusal("`Idempotency-Key` must be 1 to 255 ASCII characters.")
+    return key
+
+
+@blueprint.post("")
+def ask() -> flask.Response:
+    after = last_event_id()
+    return streamed(services().chat.ask(owner_id(), read_json(Question), idempotency_key()).follow(after))
+
+
+@blueprint.get("/<id:reply_id>/events")
+def follow(reply_id: str) -> flask.Response:
+    return streamed(services().replies.log(own_reply(reply_id)).follow(last_event_id()))
+
+
+@blueprint.post("/<id:reply_id>/stop")
+def stop(reply_id: str) -> tuple[Json, int]:
+    services().replies.signal(own_reply(reply_id), {"type": "stop"})
+    return {}, 202
+
+
+@blueprint.get("/<id:reply_id>")
+def read(reply_id: str) -> Json:
+    return services().replies.read(own_reply(reply_id))
+
+
+@blueprint.get("/<id:reply_id>/log")
+def timed_log(reply_id: str) -> Json:
+    reply = own_reply(reply_id)
+    entries = services().replies.log(reply).entries(whole_number("after", request.args.get("after")))
+    events = [entry._asdict() for entry in entries]
+    ended = events and events[-1]["event"] == "reply_end"
+    return {"status": events[-1]["data"]["status"] if ended else "streaming", "events": events}
+
+
+@blueprint.get("/<id:reply_id>/request")
+def sent_request(reply_id: str) -> Json:
+    reply, round_number = own_reply(reply_id), whole_number("round", request.args.get("round"))
+    return request_as_sent(services().database, reply, services().replies.log(reply), round_number)
