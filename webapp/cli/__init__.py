@@ -44,7 +44,7 @@ class Rillet(click.Group):
 @click.option("--demo", is_flag=True, default=None, help="Use scripted replies, even if a key is set.")
 @click.version_option(package_name="rillet")
 @click.pass_context
-def main(ctx: click.Context, no_browser: bool, **options: object) -> None:
+def main(ctx: click.Context, /, no_browser: bool, **options: object) -> None:
     """Rillet, a browser chat for Claude."""
     if ctx.invoked_subcommand is None:
         from webapp.cli.serve import serve

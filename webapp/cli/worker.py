@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import time
+from subprocess import DEVNULL
 from typing import Any
 
 import gevent
@@ -25,9 +26,9 @@ class Worker(GeventWorker):  # type: ignore[misc]
         self._leave, self._hurry = Event(), Event()
         self._requests = 0
         super().init_signals()
-        for number in (signal.SIGTERM, signal.SIGINT):
+        for number in (signal.SIGTERM, signal.SIGINT, signal.SIGQUIT):
             gevent.signal_handler(number, self._leave.set)
-        gevent.signal_handler(signal.SIGQUIT, lambda: (self._leave.set(), self._hurry.set()))
+        gevent.signal_handler(signal.SIGQUIT, self._hurry.set)
 
     def run(self) -> None:
         [listener] = self.sockets
@@ -63,7 +64,5 @@ class Worker(GeventWorker):  # type: ignore[misc]
     @staticmethod
     def open_browser(url: str) -> None:
         # In a process of its own, so that the browser neither holds up the server nor dies with it.
-        quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-        subprocess.Popen(
-            [sys.executable, "-I", "-m", "webbrowser", "-t", url], start_new_session=True, **quiet
-        )
+        command = [sys.executable, "-I", "-m", "webbrowser", "-t", url]
+        subprocess.Popen(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True)

@@ -51,7 +51,7 @@ def update(connection: sa.Connection, conversation: Conversation, **changes: obj
 def cost(connection: sa.Connection, conversation: Conversation) -> float | None:
     """What all its replies cost, on every branch."""
     total = sa.select(sa.func.sum(replies.c.cost)).where(replies.c.conversation_id == conversation.id)
-    return connection.scalar(total)
+    return connection.scalars(total).first()
 
 
 def page(

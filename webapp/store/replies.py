@@ -57,11 +57,11 @@ def by_idempotency_key(connection: sa.Connection, owner_id: str, key: str) -> Re
 
 
 def request_of(connection: sa.Connection, reply_id: str) -> Json | None:
-    return connection.scalar(sa.select(replies.c.request).where(_this_reply), {"reply": reply_id})
+    return connection.scalars(sa.select(replies.c.request).where(replies.c.id == reply_id)).first()
 
 
 def outcome_of(connection: sa.Connection, reply_id: str) -> Json | None:
-    return connection.scalar(sa.select(replies.c.outcome).where(_this_reply), {"reply": reply_id})
+    return connection.scalars(sa.select(replies.c.outcome).where(replies.c.id == reply_id)).first()
 
 
 def append(connection: sa.Connection, new_chunks: Sequence[Chunk]) -> None:

@@ -98,10 +98,9 @@ class Prices:
             reached = [tier.price for tier in price.tiers if prompt_tokens > tier.start]
             return float(reached[-1] if reached else price.base)
 
-        tokens = ("input", "output", "cache_read", "cache_write", "cache_write_1h")
-        return Rates(
-            *(rate(getattr(listed, f"{kind}_mtok")) for kind in tokens), rate(listed.web_searches_kcount)
-        )
+        per_million = ("input", "output", "cache_read", "cache_write", "cache_write_1h")
+        rates = {kind: rate(getattr(listed, f"{kind}_mtok")) for kind in per_million}
+        return Rates(**rates, web_searches=rate(listed.web_searches_kcount))
 
 
 def _load_library() -> Any:
