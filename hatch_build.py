@@ -40,7 +40,16 @@ def bundled_packages() -> dict[str, Path]:
 def licence_of(package: Path) -> str:
     files = [file for file in sorted(package.iterdir()) if file.name.lower().startswith(LICENCE_FILES)]
     declared = json.loads((package / "package.json").read_bytes()).get("license", "see below")
-    return "\n\n".join([f"Licence: {declared}", *(file.read_text("utf-8") for file in files if file.is_file())])
+    return "\n\n".join(
+        [f"Licence: {declared}", *(file.read_text("utf-8") for file in files if file.is_file())]
+    )
+
+
+def copy_katex_styles(package: Path) -> None:
+    """KaTeX's style sheet and its fonts, in the one format that every browser reads."""
+    older_formats = shutil.ignore_patterns("*.ttf", "*.woff")
+    shutil.copytree(package / "dist/fonts", VENDOR / "katex/fonts", ignore=older_formats)
+    shutil.copyfile(package / "dist/katex.min.css", VENDOR / "katex/katex.css")
 
 
 def compress(folder: Path) -> None:
@@ -54,7 +63,9 @@ def build_vendor() -> None:
     shutil.rmtree(VENDOR, ignore_errors=True)
     options = ["--quiet", "--frozen", "--platform=browser", "--minify", "--code-splitting", "--format=esm"]
     deno("bundle", *options, "--outdir", VENDOR, *ENTRIES)
-    notices = [f"== {name} ==\n{licence_of(folder)}" for name, folder in sorted(bundled_packages().items())]
+    packages = bundled_packages()
+    copy_katex_styles(next(folder for name, folder in packages.items() if name.startswith("katex@")))
+    notices = [f"== {name} ==\n{licence_of(folder)}" for name, folder in sorted(packages.items())]
     (VENDOR / "LICENSES.txt").write_text("\n\n".join(notices), "utf-8")
 
 
@@ -66,7 +77,10 @@ class PageHook(BuildHookInterface):  # type: ignore[type-arg]
             return
         static = shutil.copytree(ROOT / "static", Path(self.staging.name, "static"))
         compress(static)
-        build_data["force_include"] |= {str(static): "webapp/static", str(ROOT / "templates"): "webapp/templates"}
+        build_data["force_include"] |= {
+            str(static): "webapp/static",
+            str(ROOT / "templates"): "webapp/templates",
+        }
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
         self.staging.cleanup()

@@ -1,0 +1,2 @@
+export { default as markdownIt } from "markdown-it";
+export { default as cjkFriendly } from "markdown-it-cjk-friendly";

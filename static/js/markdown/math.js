@@ -1,0 +1,36 @@
+import { element } from "../ui/dom.js";
+import { lazy } from "./lazy.js";
+
+const MAX_FORMULA_CHARS = 4000;
+/** No size that could cover the text around it, no macro that runs away, and no links or images. */
+const LIMITS = { maxSize: 20, maxExpand: 200, trust: false, strict: false };
+
+const typesetting = lazy(async () => {
+  const href = import.meta.resolve("../../vendor/katex/katex.css");
+  const styled = new Promise((onload, onerror) => {
+    document.head.append(element("link", { rel: "stylesheet", href, onload, onerror }));
+  });
+  const [{ katex }] = await Promise.all([import("../../vendor/katex.js"), styled]);
+  return katex;
+});
+
+/** Whether a block's source is closed, and short enough to typeset. @param {string} source */
+export function isFormula(source) {
+  return source.length <= MAX_FORMULA_CHARS && /^(?:\$\$[^]+\$\$|\\\[[^]+\\\])$/.test(source);
+}
+
+/** An element that shows the source until it is typeset, and for good if it cannot be.
+ * @param {string} source With its delimiters. */
+export function formula(source) {
+  const displayMode = /^(?:\$\$|\\\[)/.test(source);
+  const delimiter = displayMode || source[0] === "\\" ? 2 : 1;
+  const made = element("span", { className: displayMode ? "math display" : "math", dir: "ltr" }, source);
+  typesetting((katex) => {
+    try {
+      katex.render(source.slice(delimiter, -delimiter), made, { ...LIMITS, displayMode });
+    } catch {
+      made.textContent = source; // Deep nesting ends in a RangeError rather than a ParseError.
+    }
+  });
+  return made;
+}

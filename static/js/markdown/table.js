@@ -1,0 +1,46 @@
+// A browser sizes a table's columns from all of its rows, again for each new one. So a table that outgrows
+// its first body gets fixed widths, worked out from the rows so far, and each body is laid out alone.
+import { element } from "../ui/dom.js";
+
+/** Widths, in characters. */
+const USUAL_TABLE = 72;
+const LONGEST_WORD = 24;
+const PADDING = 4;
+
+/** @param {import("./writer.js").Writer} writer @param {import("./parser.js").Token} token
+ * @param {number} column Counted from 1. */
+export function cell(writer, token, column) {
+  const align = String(token.attrGet("style") ?? "").replace("text-align:", "");
+  return writer.place(token.tag + align, () => {
+    const made = token.tag === "th" ? element("th", { scope: "col" }) : element("td");
+    if (align) made.className = align;
+    if (!writer.parent.previousSibling) made.style.width = `var(--column-${column})`;
+    return made;
+  });
+}
+
+/** @param {HTMLTableElement} table @param {(cell: Element) => string} sourceOf */
+export function settleColumns(table, sourceOf) {
+  const firstBody = table.firstElementChild?.nextElementSibling;
+  const long = Boolean(firstBody?.nextElementSibling);
+  if (long === table.classList.contains("long")) return;
+  if (!long) return ["class", "style"].forEach((name) => table.removeAttribute(name));
+
+  const rows = [table.rows[0], ...table.tBodies[0].rows];
+  const columns = [...rows[0].cells].map((_, column) => {
+    const texts = rows.map((row) => sourceOf(row.cells[column]).replace(/\]\(.*?\)|\*\*/g, ""));
+    const least = Math.min(longest(texts.flatMap((text) => text.split(/\s|<br>/))), LONGEST_WORD);
+    return { least: least + PADDING, wanted: Math.min(longest(texts), USUAL_TABLE) - least };
+  });
+  const spare = Math.max(0, USUAL_TABLE - columns.reduce((sum, { least }) => sum + least, 0));
+  const share = Math.min(1, spare / (columns.reduce((sum, { wanted }) => sum + wanted, 0) || 1));
+  const widths = columns.map(({ least, wanted }) => Math.round(least + wanted * share));
+  table.className = "long";
+  widths.forEach((width, column) => table.style.setProperty(`--column-${column + 1}`, `${width / 2}rem`));
+  table.style.minWidth = `${widths.reduce((sum, width) => sum + width) / 2}rem`;
+}
+
+/** Characters from U+2E80 on are mostly twice as wide. @param {string[]} texts */
+function longest(texts) {
+  return texts.reduce((most, text) => Math.max(most, text.replace(/[\u2E80-\uD7FF]/g, "xx").length), 0);
+}

@@ -1,0 +1,86 @@
+const KEY = Symbol("key");
+
+/** @typedef {ChildNode & {[KEY]?: string}} KeyedNode */
+
+/**
+ * A cursor that writes nodes in document order over what was written before. A node that is already
+ * right is left alone, and text is only added to, so that selection and focus survive.
+ */
+export class Writer {
+  /** @type {Element} */
+  parent;
+  /** @type {Node | null} */
+  last;
+
+  /** @param {Element} parent @param {Node | null} [last] The child to go on after. */
+  constructor(parent, last = null) {
+    this.parent = parent;
+    this.last = last;
+  }
+
+  copy() {
+    return new Writer(this.parent, this.last);
+  }
+
+  /** @returns {KeyedNode | null} */
+  get #next() {
+    return this.last ? this.last.nextSibling : this.parent.firstChild;
+  }
+
+  /** @param {Node} node */
+  insert(node) {
+    const next = this.#next;
+    if (next !== node) this.parent.insertBefore(node, next);
+    this.last = node;
+  }
+
+  /**
+   * Writes an element and does not touch its children.
+   * @param {string} key Says all that `make` puts into the element.
+   * @param {() => HTMLElement} [make] By default, the key is the tag.
+   */
+  place(key, make) {
+    const next = this.#next;
+    if (next?.[KEY] === key) return /** @type {HTMLElement} */ (this.last = next);
+    const made = Object.assign(make ? make() : document.createElement(key), { [KEY]: key });
+    this.insert(made);
+    return made;
+  }
+
+  /** Writes an element and moves inside it. @param {string} key @param {() => HTMLElement} [make] */
+  enter(key, make) {
+    const entered = this.parent = this.place(key, make);
+    this.last = null;
+    return entered;
+  }
+
+  leave() {
+    this.trim();
+    this.last = this.parent;
+    this.parent = /** @type {Element} */ (this.parent.parentNode);
+  }
+
+  /** @param {string} text */
+  text(text) {
+    if (!text) return;
+    const next = this.#next;
+    if (!(next instanceof Text)) return this.insert(new Text(text));
+    this.last = next;
+    const old = next.data;
+    if (old === text) return;
+    let same = 0;
+    while (same < old.length && old.charCodeAt(same) === text.charCodeAt(same)) same++;
+    next.replaceData(same, old.length - same, text.slice(same));
+  }
+
+  /** Removes what is left over after the cursor. @param {Node | null} [until] */
+  trim(until = null) {
+    for (let next; (next = this.#next) && next !== until;) next.remove();
+  }
+
+  /** Leaves every element inside `root`. @param {Element} root @param {Node | null} [until] */
+  finish(root, until) {
+    while (this.parent !== root) this.leave();
+    this.trim(until);
+  }
+}

@@ -1,0 +1,48 @@
+// What the rendering tests call inside the page.
+import { MarkdownStream } from "/static/js/markdown/index.js";
+
+export const root = () => document.querySelector("#content").appendChild(document.createElement("div"));
+
+/** A clock that is always late makes each delta paint in the next microtask, so every cut is a frame. */
+function hurry() {
+  const now = performance.now.bind(performance);
+  let skipped = 0;
+  performance.now = () => now() + skipped;
+  return () => skipped += 1000;
+}
+const skipAhead = hurry();
+
+export async function paint(view, delta) {
+  skipAhead();
+  view.append(delta);
+  await null;
+}
+
+export function atOnce(text) {
+  const element = root();
+  const view = new MarkdownStream(element);
+  view.append(text);
+  view.end();
+  return element;
+}
+
+export async function streamed(deltas, onFrame = () => {}) {
+  const element = root();
+  const view = new MarkdownStream(element);
+  for (const delta of deltas) {
+    await paint(view, delta);
+    onFrame(element);
+  }
+  view.end();
+  return element;
+}
+
+/** Waits for jobs that were put off to a later task: timers run in order, and each rest sets the next. */
+export async function quiet(element) {
+  for (let before; before !== element.innerHTML;) {
+    before = element.innerHTML;
+    for (let turn = 0; turn < 2; turn++) await new Promise((resolve) => setTimeout(resolve));
+  }
+}
+
+export { MarkdownStream };
