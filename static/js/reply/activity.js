@@ -1,0 +1,67 @@
+/** @import { Failure } from "../stream/events.js" */
+import { find } from "../ui/dom.js";
+
+/** How long a wait may go unexplained. */
+const PATIENCE_S = 5;
+
+/** The line that says why nothing is arriving. While text flows it is hidden, and no timer runs. */
+export class Activity {
+  #element;
+  /** @type {{since: number, retry?: {at: number, why: string}} | null} */
+  #wait = null;
+  #reconnecting = false;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #timer;
+
+  /** @param {HTMLElement} element */
+  constructor(element) {
+    this.#element = element;
+  }
+
+  wait() {
+    this.#wait = { since: Date.now() };
+    this.#draw();
+  }
+
+  /** @param {{delay_ms: number, error: Failure}} retry */
+  waitForRetry({ delay_ms, error }) {
+    this.#wait = { since: Date.now(), retry: { at: Date.now() + delay_ms, why: error.message } };
+    this.#draw();
+  }
+
+  stopWaiting() {
+    if (!this.#wait) return;
+    this.#wait = null;
+    this.#draw();
+  }
+
+  /** @param {boolean} reconnecting */
+  setReconnecting(reconnecting) {
+    this.#reconnecting = reconnecting;
+    this.#draw();
+  }
+
+  /** What to say, and a clock kept apart so that a screen reader is not told of each second. */
+  #words() {
+    if (this.#reconnecting) return ["Reconnecting…", ""];
+    if (!this.#wait) return ["", ""];
+    const { since, retry } = this.#wait;
+    if (retry) {
+      const left = Math.ceil((retry.at - Date.now()) / 1000);
+      return [retry.why, left > 0 ? `Trying again in ${left} s` : "Trying again…"];
+    }
+    const waited = Math.floor((Date.now() - since) / 1000);
+    return waited < PATIENCE_S ? ["", ""] : ["Waiting for the model…", `${waited} s`];
+  }
+
+  #draw() {
+    const [reason, clock] = this.#words();
+    const status = find(this.#element, "[role=status]");
+    if (status.textContent !== reason) status.textContent = reason;
+    find(this.#element, ".activity-clock").textContent = clock;
+    this.#element.hidden = !this.#wait && !this.#reconnecting;
+    clearTimeout(this.#timer);
+    // A view that has left the page stops ticking.
+    if (this.#wait) this.#timer = setTimeout(() => this.#element.isConnected && this.#draw(), 1000);
+  }
+}
