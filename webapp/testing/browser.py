@@ -1,0 +1,26 @@
+"""Import `browser_type_launch_args` into a conftest.py to test in the Chromium on PATH, off the network.
+
+It is not part of the plugin, since installing Rillet must not change how a project's own browsers start.
+"""
+
+import shutil
+from typing import Any
+
+import pytest
+
+OFFLINE_FLAGS = [
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+    "--no-proxy-server",
+    "--disable-background-networking",
+    "--disable-component-update",
+]
+
+
+def chromium_options() -> dict[str, Any]:
+    """Options for `chromium.launch`. With no Chromium on PATH, Playwright uses its own."""
+    return {"executable_path": shutil.which("chromium"), "args": OFFLINE_FLAGS}
+
+
+@pytest.fixture(scope="session")
+def browser_type_launch_args(browser_type_launch_args: dict[str, Any], browser_name: str) -> dict[str, Any]:
+    return (chromium_options() if browser_name == "chromium" else {}) | browser_type_launch_args
