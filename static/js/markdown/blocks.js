@@ -63,7 +63,7 @@ export class Blocks {
       else if (token.type !== "reference_definition") this.#verbatim(token, phaseOf(token));
     }
     if (plain) {
-      const block = this.#child().place("plain", () => element("div", { className: "plain" }));
+      const block = this.#child().place("div", { className: "plain" });
       this.#view(block, () => new Lines(block)).show(plain);
     }
     if (phase === "ended") this.#placeMarks(this.#at.leaves);
@@ -82,7 +82,7 @@ export class Blocks {
       if (parent.groups++) writer.leave();
       parent.groupFrom = this.#at.weight;
       if (parent.tag === "table") writer.enter("tbody");
-      else writer.enter("group", () => element("div", { className: "group", role: "none" }));
+      else writer.enter("div", { className: "group", role: "none" });
     }
     parent.children++;
     this.#at.weight += BLOCK_WEIGHT;
@@ -98,42 +98,40 @@ export class Blocks {
   #open(token, text) {
     const { tag } = token;
     const writer = this.#child();
-    const list = this.#parent;
     const start = Number(token.attrGet("start") ?? 1);
-    if (tag === "li") this.#item(token, text, list);
-    else if (tag === "tr") writer.enter("tr");
+    if (tag === "li") this.#item(token, text);
+    else if (tag === "tr") writer.enter(tag);
+    else if (tag === "blockquote") writer.enter(tag, this.#direction);
     else if (tag === "table") {
-      writer.enter("scroller", () => element("div", { className: "table", tabIndex: 0, ...this.#direction }));
-      writer.enter("table");
+      writer.enter("div", { className: "table", tabIndex: 0, ...this.#direction });
+      writer.enter(tag);
     } else {
-      // The role keeps a list one list for a screen reader, with groups in it and with no markers.
-      const properties = tag === "blockquote" ? {} : { role: "list", ...start !== 1 && { start } };
-      writer.enter(
-        tag + start,
-        () => element(/** @type {"ol"} */ (tag), { ...properties, ...this.#direction }),
-      );
+      // The role keeps a list one list for a screen reader, with groups in it or with no markers.
+      writer.enter(tag, { role: "list", ...start !== 1 && { start }, ...this.#direction });
     }
     this.#at.open.push(container(tag, this.#at.weight, start));
   }
 
-  /** @param {Token} token @param {Token | undefined} text @param {Container} list */
-  #item(token, text, list) {
+  /** @param {Token} token @param {Token | undefined} text */
+  #item(token, text) {
     const { writer } = this.#at;
-    const task = text?.type === "inline" && text.level === token.level + 2 &&
-      text.map?.[0] === token.map?.[0] &&
-      TASK.exec(text.content);
-    const properties = {
+    const list = this.#parent;
+    const onFirstLine = text?.type === "inline" && text.map?.[0] === token.map?.[0];
+    const task = onFirstLine && TASK.exec(text.content);
+    writer.enter("li", {
       ...this.#direction,
       ...task && { className: "task" },
       ...list.tag === "ol" && list.groups && { value: list.start + list.children - 1 },
-    };
-    writer.enter(task ? "task" : "li", () => element("li", properties));
+    });
     if (!task) return;
     text.content = text.content.slice(task[0].length);
     const checked = task[1] !== " ";
-    const ariaLabel = checked ? "Done" : "To do";
-    const box = { type: "checkbox", disabled: true, checked, ariaLabel };
-    writer.place(ariaLabel, () => Object.assign(document.createElement("input"), box));
+    writer.place("input", {
+      type: "checkbox",
+      disabled: true,
+      checked,
+      ariaLabel: checked ? "Done" : "To do",
+    });
   }
 
   /** A table's sections are its first groups. @param {Token} token */
@@ -166,7 +164,7 @@ export class Blocks {
       : token.tag;
     const block = this.#parent.tag === "tr"
       ? cell(writer, token, this.#parent.children)
-      : writer.place(tag, () => element(/** @type {"p"} */ (tag), this.#direction));
+      : writer.place(tag, this.#direction);
     const marks = this.#marks.get(this.#count(content));
     this.#view(block, () => new Prose(block, this.#references)).show(content, phase, marks);
   }
@@ -177,10 +175,10 @@ export class Blocks {
     const typeset = type === "math_block" && isFormula(text.trim());
     if (type === "math_block" && !typeset && phase === "streaming" && text.length < MAX_HELD_FORMULA) return;
     const writer = this.#child();
-    if (typeset) writer.place(text, () => element("div", {}, formula(text.trim())));
+    if (typeset) writer.once(text, () => formula(text.trim()));
     else {
       const language = type === "math_block" ? "tex" : info.trim().split(/[\s:{,]/, 1)[0].slice(0, 40);
-      const block = writer.place(`code ${language}`, () => element("div", { className: "code" }));
+      const block = writer.once(`code ${language}`, () => element("div", { className: "code" }));
       this.#view(block, () => new Code(block, language)).show(text, phase);
     }
     this.#placeMarks(this.#count(text));

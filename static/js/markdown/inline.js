@@ -7,6 +7,7 @@ import { MAX_DEPTH } from "./parser.js";
 /** @typedef {import("./writer.js").Writer} Writer */
 
 const LINK_SCHEMES = /^(?:https?:\/\/|mailto:)/i;
+const NEW_TAB = { target: "_blank", rel: "noopener noreferrer" };
 const IMAGE_SCHEMES = /^(?:https:\/\/|data:image\/)/i;
 
 /** How far a token moves the count by which marks are placed. @param {Token} token */
@@ -43,7 +44,7 @@ export function drawInline(writer, tokens, marks) {
 function open(writer, token) {
   if (token.tag !== "a") return writer.enter(token.tag);
   // The address is set afterwards, so that a link keeps its node while the address grows.
-  const link = writer.enter("a", newLink);
+  const link = writer.enter("a", NEW_TAB);
   const href = String(token.attrGet("href") ?? "");
   const allowed = LINK_SCHEMES.test(href);
   setAttribute(link, "href", allowed ? href : "");
@@ -53,15 +54,12 @@ function open(writer, token) {
 /** @param {Writer} writer @param {Token} token @param {boolean} inLink */
 function drawAtom(writer, token, inLink) {
   const { type, content } = token;
-  if (type === "code_inline") {
-    writer.enter("code");
-    writer.text(content);
-    writer.leave();
-  } else if (type === "math_inline") writer.place(content, () => formula(content));
+  if (type === "code_inline") writer.wrap("code", content);
+  else if (type === "math_inline") writer.once(content, () => formula(content));
   else if (type === "image") {
     const src = String(token.attrGet("src"));
     const alt = token.children?.map((child) => child.content).join("") || "Image";
-    writer.place(`![${alt}](${src})`, () => image(src, alt, inLink));
+    writer.once(`![${alt}](${src})`, () => image(src, alt, inLink));
   } else writer.place("br");
 }
 
@@ -71,18 +69,13 @@ function image(src, alt, inLink) {
   const load = () => element("img", { referrerPolicy: "no-referrer", alt, src });
   if (inLink || !IMAGE_SCHEMES.test(src)) {
     return !inLink && LINK_SCHEMES.test(src)
-      ? newLink({ href: src, textContent: alt })
+      ? element("a", { ...NEW_TAB, href: src }, alt)
       : element("span", {}, alt);
   }
   const button = element("button", { type: "button", className: "image", title: src.slice(0, 300) }, alt);
   button.dataset.action = `Load image from ${URL.parse(src)?.host || "the text"}`;
   button.onclick = () => button.replaceWith(load());
   return element("span", {}, button);
-}
-
-/** @param {Partial<HTMLAnchorElement>} [properties] */
-function newLink(properties) {
-  return element("a", { target: "_blank", rel: "noopener noreferrer", ...properties });
 }
 
 /** @param {Element} target @param {string} name @param {string} value Empty for none. */

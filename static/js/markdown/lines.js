@@ -1,5 +1,4 @@
 // Text that is shown as written. A whole line is coloured and drawn once; only the last is drawn again.
-import { element } from "../ui/dom.js";
 import { Writer } from "./writer.js";
 
 /** In characters, with `LINE_WEIGHT` more for each line. The browser lays out a whole group for any change. */
@@ -59,14 +58,12 @@ export class Lines {
     const { writer, highlighter } = at;
     const line = run.endsWith("\n") ? run.slice(0, -1) : run;
     if (at.length && this.text[at.length - 1] !== "\n") {
-      writer.enter("piece", () => element("span", { className: "piece" }));
-      writer.text(line);
-      writer.leave();
+      writer.wrap("span", line, { className: "piece" });
       writer.text(run.slice(line.length));
     } else {
       if (at.weight > GROUP_WEIGHT) {
         if (at.length) writer.leave();
-        writer.enter("group", () => element("span", { className: "group" }));
+        writer.enter("span", { className: "group" });
         at.weight = 0;
       }
       let plain = "";
@@ -75,9 +72,7 @@ export class Lines {
         else {
           writer.text(plain);
           plain = "";
-          writer.enter(style, () => element("span", { className: style }));
-          writer.text(text);
-          writer.leave();
+          writer.wrap("span", text, { className: style });
         }
       }
       writer.text(plain + run.slice(line.length));

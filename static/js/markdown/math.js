@@ -26,8 +26,9 @@ export function formula(source) {
   const delimiter = displayMode || source[0] === "\\" ? 2 : 1;
   const made = element("span", { className: displayMode ? "math display" : "math", dir: "ltr" }, source);
   typesetting((katex) => {
+    const macros = { "\\pmb": "\\boldsymbol" }; // It sets a style attribute, which a content policy may refuse.
     try {
-      katex.render(source.slice(delimiter, -delimiter), made, { ...LIMITS, displayMode });
+      katex.render(source.slice(delimiter, -delimiter), made, { ...LIMITS, displayMode, macros });
     } catch {
       made.textContent = source; // Deep nesting ends in a RangeError rather than a ParseError.
     }

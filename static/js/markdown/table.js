@@ -11,7 +11,7 @@ const PADDING = 4;
  * @param {number} column Counted from 1. */
 export function cell(writer, token, column) {
   const align = String(token.attrGet("style") ?? "").replace("text-align:", "");
-  return writer.place(token.tag + align, () => {
+  return writer.once(token.tag + align, () => {
     const made = token.tag === "th" ? element("th", { scope: "col" }) : element("td");
     if (align) made.className = align;
     if (!writer.parent.previousSibling) made.style.width = `var(--column-${column})`;

@@ -35,23 +35,34 @@ export class Writer {
   }
 
   /**
-   * Writes an element and does not touch its children.
-   * @param {string} key Says all that `make` puts into the element.
-   * @param {() => HTMLElement} [make] By default, the key is the tag.
+   * Writes an element that is made whole, unless the one made for the same key is there already.
+   * @param {string} key @param {() => HTMLElement} make
    */
-  place(key, make) {
+  once(key, make) {
     const next = this.#next;
-    if (next?.[KEY] === key) return /** @type {HTMLElement} */ (this.last = next);
-    const made = Object.assign(make ? make() : document.createElement(key), { [KEY]: key });
-    this.insert(made);
-    return made;
+    const written = next?.[KEY] === key ? next : Object.assign(make(), { [KEY]: key });
+    this.insert(written);
+    return /** @type {HTMLElement} */ (written);
   }
 
-  /** Writes an element and moves inside it. @param {string} key @param {() => HTMLElement} [make] */
-  enter(key, make) {
-    const entered = this.parent = this.place(key, make);
+  /** Writes an element and does not touch its children. @param {string} tag @param {object} [properties] */
+  place(tag, properties) {
+    const key = properties ? tag + JSON.stringify(properties) : tag;
+    return this.once(key, () => Object.assign(document.createElement(tag), properties));
+  }
+
+  /** Writes an element and moves inside it. @param {string} tag @param {object} [properties] */
+  enter(tag, properties) {
+    const entered = this.parent = this.place(tag, properties);
     this.last = null;
     return entered;
+  }
+
+  /** Writes an element that holds only text. @param {string} tag @param {string} text @param {object} [properties] */
+  wrap(tag, text, properties) {
+    this.enter(tag, properties);
+    this.text(text);
+    this.leave();
   }
 
   leave() {

@@ -39,10 +39,9 @@ export async function streamed(deltas, onFrame = () => {}) {
 
 /** Waits for jobs that were put off to a later task: timers run in order, and each rest sets the next. */
 export async function quiet(element) {
-  for (let before; before !== element.innerHTML;) {
-    before = element.innerHTML;
-    for (let turn = 0; turn < 2; turn++) await new Promise((resolve) => setTimeout(resolve));
-  }
+  const before = element.innerHTML;
+  for (let turn = 0; turn < 2; turn++) await new Promise((resolve) => setTimeout(resolve));
+  if (element.innerHTML !== before) await quiet(element);
 }
 
 export { MarkdownStream };
