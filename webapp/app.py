@@ -6,7 +6,9 @@ import pkgutil
 import flask
 
 from webapp import background
+from webapp.chat import deletion
 from webapp.chat.ask import Chat
+from webapp.chat.search import index
 from webapp.chat.upstreams import Upstreams
 from webapp.replies.service import Replies
 from webapp.settings import Settings
@@ -32,6 +34,8 @@ def create_app(settings: Settings) -> flask.Flask:
 def start_services(settings: Settings) -> Services:
     database = open_database(settings)
     background.every(1, database.sync)
+    background.every(1, lambda: deletion.erase_due(database))
+    background.every(index.INDEX_SECONDS, lambda: index.keep_up(database))
     upstreams = Upstreams(database, settings)
     replies = Replies(database, Prices(load_overrides(settings.prices_file)), settings)
     return Services(settings, database, upstreams, replies, Chat(database, upstreams, replies))

@@ -1,38 +1,33 @@
-"""Reading and changing conversations."""
+"""Reading and changing a conversation."""
 
 from collections import defaultdict
 
 import msgspec
+from msgspec import UNSET, UnsetType
 
-from webapp.chat.options import Options
-from webapp.errors import Refusal
+from webapp.chat.options import Id, Options, Text
+from webapp.chat.titles import name_from
 from webapp.protocol.events import Json
 from webapp.replies.service import present
-from webapp.store import conversations, turns
+from webapp.store import conversations, files, projects, turns
 from webapp.store.conversations import Conversation
 from webapp.store.database import Database
+from webapp.store.files import File
 from webapp.store.replies import Reply
 from webapp.store.turns import Turn
 
-PAGE_SIZE = 50
+Tree = dict[str, str | None]  # Each turn's parent, oldest turn first.
+
+SHOWN = ("id", "title", "settings", "pinned", "archived", "project_id")
 
 
 class Changes(msgspec.Struct, forbid_unknown_fields=True):
+    title: Text | UnsetType = UNSET
+    pinned: bool | UnsetType = UNSET
+    archived: bool | UnsetType = UNSET
+    project_id: Id | UnsetType | None = UNSET
     settings: Options = msgspec.field(default_factory=Options)
-
-
-def listing(database: Database, owner_id: str, cursor: str | None) -> Json:
-    try:
-        before = (float(cursor.partition("_")[0]), cursor.partition("_")[2]) if cursor else None
-    except ValueError:
-        raise Refusal("`cursor` must be the `next` of an earlier page.") from None
-    with database.read() as connection:
-        rows = conversations.page(connection, owner_id, before, PAGE_SIZE + 1)
-    page = [dict(row) for row in rows[:PAGE_SIZE]]
-    return {
-        "conversations": page,
-        "next": "{updated_at}_{id}".format(**page[-1]) if rows[PAGE_SIZE:] else None,
-    }
+    turn_id: Id | UnsetType = UNSET  # Chooses a branch through this turn.
 
 
 def read(database: Database, owner_id: str, conversation_id: str, last: int | None) -> Json:
@@ -42,31 +37,60 @@ def read(database: Database, owner_id: str, conversation_id: str, last: int | No
         parents = turns.tree(connection, conversation.id)
         path = turns.path_to(parents, conversation.leaf_id)
         shown = turns.load(connection, path[-last:] if last else path)
+        attached = files.find(connection, owner_id, file_ids_in(shown))
         cost = conversations.cost(connection, conversation)
-    children = defaultdict(list)
-    for turn_id, parent_id in parents.items():
-        children[parent_id].append(turn_id)
-    return {
-        "id": conversation.id,
-        "title": conversation.title,
-        "settings": conversation.settings,
+    children = _children(parents)
+    return {name: getattr(conversation, name) for name in SHOWN} | {
         "cost": cost,
         "earlier": len(path) - len(shown),
-        "turns": [_present(conversation, turn) | {"siblings": children[turn.parent_id]} for turn in shown],
+        "turns": [
+            _present(conversation, turn, attached) | {"siblings": children[turn.parent_id]} for turn in shown
+        ],
     }
 
 
 def change(database: Database, owner_id: str, conversation_id: str, changes: Changes) -> None:
+    """None of these moves the conversation up the list."""
+    fields = msgspec.to_builtins(changes)
+    if "title" in fields:
+        fields["title"] = name_from(fields["title"], "title")
     with database.write() as connection:
         conversation = conversations.get(connection, owner_id, conversation_id, lock=True)
-        conversations.update(
-            connection, conversation, settings=changes.settings.applied_to(conversation.settings)
-        )
+        fields["settings"] = changes.settings.applied_to(conversation.settings)
+        if fields.get("project_id"):
+            projects.get(connection, owner_id, fields["project_id"])
+        if turn_id := fields.pop("turn_id", None):
+            parents = turns.tree(connection, conversation.id)
+            if turn_id not in turns.path_to(parents, conversation.leaf_id):
+                fields["leaf_id"] = newest_leaf(parents, turns.get(connection, conversation.id, turn_id).id)
+        conversations.update(connection, conversation, **fields)
 
 
-def _present(conversation: Conversation, turn: Turn) -> Json:
+def newest_leaf(parents: Tree, below: str | None = None) -> str | None:
+    children, leaves, unseen = _children(parents), set(), [below]
+    while unseen:
+        if its_children := children.get(turn_id := unseen.pop()):
+            unseen += its_children
+        else:
+            leaves.add(turn_id)
+    return next((turn_id for turn_id in reversed(parents) if turn_id in leaves), None)
+
+
+def file_ids_in(some_turns: list[Turn]) -> list[str]:
+    return [file_id for turn in some_turns if turn.content for file_id in turn.content["files"]]
+
+
+def _children(parents: Tree) -> dict[str | None, list[str]]:
+    children = defaultdict(list)
+    for turn_id, parent_id in parents.items():
+        children[parent_id].append(turn_id)
+    return children
+
+
+def _present(conversation: Conversation, turn: Turn, attached: dict[str, File]) -> Json:
     shown = {"id": turn.id, "parent_id": turn.parent_id, "role": turn.role, "created_at": turn.created_at}
-    if turn.status is None:
-        return shown | (turn.content or {})
-    reply = Reply(turn.id, conversation.owner_id, conversation.id, turn.status)
+    if turn.content:
+        its_files = [attached[file_id]._asdict() for file_id in turn.content["files"]]
+        return shown | {"text": turn.content["text"], "files": its_files}
+    reply = Reply(turn.id, conversation.owner_id, conversation.id, turn.status or "")
     return shown | {"reply": present(reply, turn.outcome)}

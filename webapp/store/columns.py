@@ -28,6 +28,15 @@ def part_of(name: str, target: str, **options: Any) -> sa.Column[str]:
     return sa.Column(name, sa.Text, sa.ForeignKey(target, ondelete="CASCADE"), **options)
 
 
+def flag(name: str) -> sa.Column[bool]:
+    return sa.Column(name, sa.Boolean, nullable=False, server_default=sa.false())
+
+
+def only(condition: str) -> dict[str, Any]:
+    """The options of an index that holds only the rows that meet the condition."""
+    return {"sqlite_where": sa.text(condition), "postgresql_where": sa.text(condition)}
+
+
 def new_id() -> str:
     """Unguessable, and ordered by time so that inserts land together in an index."""
     return f"{time.time_ns() // 1000:014x}{secrets.token_hex(9)}"

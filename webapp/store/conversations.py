@@ -1,13 +1,14 @@
-"""Conversations. None can be loaded without naming its owner."""
+"""Conversations. None can be loaded without naming its owner, and a deleted one not at all."""
 
 import time
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from webapp.errors import Refusal
 from webapp.protocol.events import Json
+from webapp.store import projects
 from webapp.store.columns import new_id
 from webapp.store.schema import conversations, leases, replies
 
@@ -17,35 +18,75 @@ class Conversation(NamedTuple):
     owner_id: str
     title: str
     settings: Json
-    leaf_id: str | None
+    created_at: float
+    updated_at: float
+    leaf_id: str | None = None
+    project_id: str | None = None
+    pinned: bool = False
+    archived: bool = False
+
+
+def visible_to(owner_id: str | sa.BindParameter[str]) -> sa.ColumnElement[bool]:
+    return sa.and_(conversations.c.owner_id == owner_id, conversations.c.deleted_at.is_(None))
 
 
 _this = conversations.c.id == sa.bindparam("conversation")
-_GET = sa.select(*conversations.c[Conversation._fields]).where(
-    _this, conversations.c.owner_id == sa.bindparam("owner")
-)
+_GET = sa.select(*conversations.c[Conversation._fields]).where(_this, visible_to(sa.bindparam("owner")))
 _GET_LOCKED = _GET.with_for_update()
 _ADD, _UPDATE = conversations.insert(), conversations.update().where(_this)
+_RUNNING = sa.select(replies.c.id).join(leases)
 
 
-def add(connection: sa.Connection, owner_id: str, title: str) -> Conversation:
-    conversation, now = Conversation(new_id(), owner_id, title, settings={}, leaf_id=None), time.time()
-    connection.execute(_ADD, conversation._asdict() | {"created_at": now, "updated_at": now})
+def add(connection: sa.Connection, owner_id: str, title: str, project_id: str | None = None) -> Conversation:
+    if project_id:
+        projects.get(connection, owner_id, project_id)
+    now = time.time()
+    conversation = Conversation(new_id(), owner_id, title, {}, now, now, project_id=project_id)
+    insert(connection, conversation)
     return conversation
+
+
+def insert(connection: sa.Connection, conversation: Conversation) -> None:
+    connection.execute(_ADD, conversation._asdict())
+
+
+def find(
+    connection: sa.Connection, owner_id: str, conversation_id: str, *, lock: bool = False
+) -> Conversation | None:
+    names = {"owner": owner_id, "conversation": conversation_id}
+    row = connection.execute(_GET_LOCKED if lock else _GET, names).first()
+    return Conversation(*row) if row else None
 
 
 def get(
     connection: sa.Connection, owner_id: str, conversation_id: str, *, lock: bool = False
 ) -> Conversation:
-    names = {"owner": owner_id, "conversation": conversation_id}
-    row = connection.execute(_GET_LOCKED if lock else _GET, names).first()
-    if row is None:
-        raise Refusal("There is no such conversation.", 404)
-    return Conversation(*row)
+    if conversation := find(connection, owner_id, conversation_id, lock=lock):
+        return conversation
+    raise Refusal("There is no such conversation.", 404)
+
+
+def ids(connection: sa.Connection, owner_id: str) -> Sequence[str]:
+    """Oldest first."""
+    query = sa.select(conversations.c.id).where(visible_to(owner_id))
+    return connection.scalars(query.order_by(conversations.c.created_at, conversations.c.id)).all()
 
 
 def update(connection: sa.Connection, conversation: Conversation, **changes: object) -> None:
+    if "title" in changes:
+        changes["searchable"] = False
     connection.execute(_UPDATE, {"conversation": conversation.id, **changes})
+
+
+def restore(connection: sa.Connection, owner_id: str, conversation_id: str) -> None:
+    """Undoes a delete, unless the conversation has been erased."""
+    undo = _UPDATE.where(conversations.c.owner_id == owner_id, conversations.c.deleted_at.is_not(None))
+    connection.execute(undo, {"conversation": conversation_id, "deleted_at": None})
+
+
+def running(connection: sa.Connection, conversation: Conversation) -> Sequence[str]:
+    """The ids of its replies that have not ended."""
+    return connection.scalars(_RUNNING.where(replies.c.conversation_id == conversation.id)).all()
 
 
 def cost(connection: sa.Connection, conversation: Conversation) -> float | None:
@@ -54,13 +95,12 @@ def cost(connection: sa.Connection, conversation: Conversation) -> float | None:
     return connection.scalars(total).first()
 
 
-def page(
-    connection: sa.Connection, owner_id: str, before: tuple[float, str] | None, size: int
-) -> Sequence[Any]:
-    order = (conversations.c.updated_at, conversations.c.id)
-    running = sa.select(replies.c.id).join(leases).where(replies.c.conversation_id == conversations.c.id)
-    query = sa.select(*conversations.c["id", "title", "updated_at"], running.limit(1).label("running"))
-    query = query.where(conversations.c.owner_id == owner_id).order_by(*(column.desc() for column in order))
-    if before:
-        query = query.where(sa.tuple_(*order) < before)
-    return connection.execute(query.limit(size)).mappings().all()
+def next_to_erase(connection: sa.Connection, deleted_before: float) -> str | None:
+    """A conversation waits while a reply holds a lease, since its producer still has an ending to write."""
+    busy = _RUNNING.where(replies.c.conversation_id == conversations.c.id).exists()
+    due = sa.select(conversations.c.id).where(conversations.c.deleted_at < deleted_before, ~busy)
+    return connection.scalars(due.limit(1).with_for_update()).first()
+
+
+def erase(connection: sa.Connection, conversation_id: str) -> None:
+    connection.execute(conversations.delete().where(_this), {"conversation": conversation_id})

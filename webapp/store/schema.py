@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from webapp.store.columns import JsonText, metadata, part_of
+from webapp.store.columns import JsonText, flag, metadata, only, part_of
 
 config = sa.Table(
     "config",
@@ -10,6 +10,26 @@ config = sa.Table(
     sa.Column("name", sa.Text, primary_key=True),
     sa.Column("value", JsonText, nullable=False),
 )
+
+projects = sa.Table(
+    "projects",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("owner_id", sa.Text, nullable=False),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("instructions", JsonText, nullable=False),
+)
+
+project_files = sa.Table(
+    "project_files",
+    metadata,
+    part_of("project_id", "projects.id", primary_key=True),
+    sa.Column("position", sa.Integer, primary_key=True),
+    sa.Column("file_id", sa.Text, sa.ForeignKey("files.id"), nullable=False),
+    sa.Index("project_files_by_file", "file_id"),
+)
+
+LIST_ORDER = ("archived", "pinned", "updated_at", "id")
 
 conversations = sa.Table(
     "conversations",
@@ -21,7 +41,15 @@ conversations = sa.Table(
     sa.Column("leaf_id", sa.Text),  # The last turn of the chosen branch.
     sa.Column("created_at", sa.Double, nullable=False),
     sa.Column("updated_at", sa.Double, nullable=False),
-    sa.Index("conversations_by_recency", "owner_id", "updated_at", "id"),
+    flag("pinned"),
+    flag("archived"),
+    sa.Column("project_id", sa.Text, sa.ForeignKey("projects.id", ondelete="SET NULL")),
+    sa.Column("deleted_at", sa.Double),  # It is hidden from then, and erased soon after.
+    flag("searchable"),  # Search knows its present title.
+    sa.Index("conversations_by_owner", "owner_id", *LIST_ORDER),
+    sa.Index("conversations_by_project", "project_id", *LIST_ORDER, **only("project_id IS NOT NULL")),
+    sa.Index("conversations_to_erase", "deleted_at", **only("deleted_at IS NOT NULL")),
+    sa.Index("conversations_to_index", "id", **only("NOT searchable")),
 )
 
 # A tree. An assistant turn has no content of its own: it shares its id with its reply.
@@ -34,7 +62,9 @@ turns = sa.Table(
     sa.Column("role", sa.Text, nullable=False),
     sa.Column("content", JsonText),  # {"text": …, "files": [file ids]}
     sa.Column("created_at", sa.Double, nullable=False),
+    flag("searchable"),
     sa.Index("turns_by_conversation", "conversation_id", "created_at"),
+    sa.Index("turns_to_index", "id", **only("NOT searchable")),
 )
 
 replies = sa.Table(
@@ -89,4 +119,14 @@ signals = sa.Table(
     sa.Column("id", sa.Text, primary_key=True),
     part_of("reply_id", "leases.reply_id", nullable=False),
     sa.Column("signal", JsonText, nullable=False),
+)
+
+# One row for each title and turn that search knows. `store.fulltext` keeps its words under the same id.
+search_entries = sa.Table(
+    "search_entries",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    part_of("conversation_id", "conversations.id", nullable=False),
+    sa.Column("turn_id", sa.Text),  # None for the title.
+    sa.Index("search_entries_by_conversation", "conversation_id", "turn_id"),
 )

@@ -1,10 +1,11 @@
-"""List, read and change conversations."""
+"""List, search, read, change and delete conversations."""
 
 import flask
 from flask import request
 
-from webapp.chat import conversations
+from webapp.chat import conversations, deletion, listing
 from webapp.protocol.events import Json
+from webapp.store.listing import Scope
 from webapp.web.context import owner_id, services
 from webapp.web.exchange import read_json, whole_number
 
@@ -12,8 +13,10 @@ blueprint = flask.Blueprint("conversations", __name__, url_prefix="/api/conversa
 
 
 @blueprint.get("")
-def listing() -> Json:
-    return conversations.listing(services().database, owner_id(), request.args.get("cursor"))
+def page() -> Json:
+    archived = bool(whole_number("archived", request.args.get("archived"))) or None
+    scope = Scope(owner_id(), request.args.get("project_id"), archived)
+    return listing.page(services().database, scope, request.args.get("q", ""), request.args.get("cursor"))
 
 
 @blueprint.get("/<id:conversation_id>")
@@ -25,4 +28,16 @@ def read(conversation_id: str) -> Json:
 @blueprint.patch("/<id:conversation_id>")
 def change(conversation_id: str) -> Json:
     conversations.change(services().database, owner_id(), conversation_id, read_json(conversations.Changes))
+    return {}
+
+
+@blueprint.delete("/<id:conversation_id>")
+def delete(conversation_id: str) -> Json:
+    deletion.delete(services().database, services().replies, owner_id(), conversation_id)
+    return {}
+
+
+@blueprint.post("/<id:conversation_id>/restore")
+def restore(conversation_id: str) -> Json:
+    deletion.restore(services().database, owner_id(), conversation_id)
     return {}

@@ -1,0 +1,101 @@
+"""Search, through the list's `q`."""
+
+import pytest
+
+STORED = (
+    "Ручей у École, cafe\u0301, ＡＰＩ, 这条小溪很清。都说好, ｶﾞｲﾄﾞ, "
+    'Straße, load_file(x) NOT "quoted", 🌧 한국어를, nul\x00byte'
+)
+
+
+def marked(conversation):
+    return [piece["text"] for piece in conversation["hit"]["snippet"] if piece["match"]]
+
+
+def test_what_a_query_finds_and_marks(library, claude_mock):
+    claude_mock.queue(STORED)
+    library.ask("Say it")
+    expected = {
+        "ручей": ["Ручей"],
+        "ecole": ["École"],
+        "café": ["café"],
+        "api": ["ＡＰＩ"],
+        "小溪": ["小溪"],
+        "溪": ["溪"],
+        "条小溪很": ["条小溪很"],
+        "ガイド": ["ｶﾞｲﾄﾞ"],
+        "STRASSE": ["Straße"],
+        "руч eco": ["Руч", "Éco"],
+        "load_file(": ["load_file"],
+        'NOT "quoted': ["NOT", "quoted"],
+        "🌧️": ["🌧"],
+        "한국어": ["한국어"],
+        "nul\x00byte": ["nul byte"],
+    }
+    assert {query: marked(library.listed(q=query)[0]) for query in expected} == expected
+    for query in (
+        "cole",
+        "清都",
+        "溪小",
+        "api OR missing",
+        "file_load",
+        "q",
+        '"',
+        "* ( ^ :",
+        "words:api",
+        "NEAR(api)",
+    ):
+        assert library.listed(q=query) == [], query
+
+
+def test_a_hit_names_its_turn_on_whichever_branch(library, claude_mock):
+    claude_mock.queue("filler " * 3000 + "the heron waits " + "filler " * 100)
+    first = library.ask("Birds")
+    library.ask(conversation_id=first["conversation_id"], retry=first["reply_id"])
+    [found] = library.listed(q="heron")
+    assert found["hit"]["turn_id"] == first["reply_id"]
+    before, match, after = (piece["text"] for piece in found["hit"]["snippet"])
+    assert (before, match) == ("…filler filler the ", "heron")
+    assert after.startswith(" waits filler")
+    assert after.endswith("…")
+
+
+def test_thinking_and_a_word_split_by_a_citation_are_found(library, claude_mock):
+    blocks = [
+        {"type": "thinking", "thinking": "lichen"},
+        *({"type": "text", "text": t} for t in ("water", "fall")),
+    ]
+    claude_mock.queue(blocks=blocks)
+    library.ask("Look")
+    assert library.titles(q="lichen") == library.titles(q="waterfall") == ["Look"]
+
+
+def test_titles_come_first_and_follow_a_rename(library):
+    renamed = library.ask("Hello")["conversation_id"]
+    library.ask("A question\n\n" + "and so on " * 10 + "about otters")
+    library.change(renamed, title="Otters", archived=True)
+    first, second = library.listed(q="otter")
+    assert (first["id"], first["hit"]["turn_id"], marked(first)) == (renamed, None, ["Otter"])
+    assert second["hit"]["turn_id"] is not None
+    library.change(renamed, title="Beavers")
+    assert library.listed(q="otter") == [second]
+    assert library.titles(q="beavers", archived=1) == ["Beavers"]
+
+
+def test_a_reply_is_found_once_it_ends(library, claude_mock):
+    claude_mock.queue("kingfisher dives", hold_after="kingfisher")
+    started = library.start("Watch")
+    library.wait_until(
+        lambda: "kingfisher" in library.request("GET", f"/replies/{started['reply_id']}").text, "text came"
+    )
+    assert library.titles(q="watch") == ["Watch"]
+    library.call("POST", f"/replies/{started['reply_id']}/stop")
+    library.request("GET", f"/replies/{started['reply_id']}/events")
+    assert library.titles(q="kingfisher") == ["Watch"]
+
+
+@pytest.mark.parametrize(("length", "status"), [(500, 200), (501, 400)])
+def test_a_query_has_a_limit(library, length, status):
+    assert (
+        library.request("GET", "/conversations", params={"q": ("ab " * 200)[:length]}).status_code == status
+    )

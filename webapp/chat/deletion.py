@@ -1,0 +1,68 @@
+"""A deleted conversation is hidden at once, can be restored for a while, and is then erased from the disk."""
+
+import time
+
+import sqlalchemy as sa
+
+from webapp.replies.service import Replies
+from webapp.store import config, conversations, files, fulltext, search
+from webapp.store.batches import Batches
+from webapp.store.columns import new_id
+from webapp.store.database import Database
+from webapp.store.replies import Reply
+
+UNDO_SECONDS = 30
+PURGE_OWED = "purge_owed"  # Stored, so that a restart does not leave erased text in the files.
+
+
+def delete(database: Database, replies: Replies, owner_id: str, conversation_id: str) -> None:
+    with database.write() as connection:
+        conversation = conversations.get(connection, owner_id, conversation_id, lock=True)
+        conversations.update(connection, conversation, deleted_at=time.time())
+        running = conversations.running(connection, conversation)
+    for reply_id in running:
+        replies.signal(Reply(reply_id, owner_id, conversation.id), {"type": "stop"})
+
+
+def restore(database: Database, owner_id: str, conversation_id: str) -> None:
+    with database.write() as connection:
+        conversations.restore(connection, owner_id, conversation_id)
+        conversations.get(connection, owner_id, conversation_id)
+
+
+def erase_due(database: Database) -> None:
+    with database.read() as connection:
+        due = _next_due(connection) or config.get(connection, PURGE_OWED)
+    if due:
+        database.offload(_erase)
+
+
+def owe_purge(connection: sa.Connection) -> None:
+    """Call after deleting what must not stay on the disk. Files that nothing uses any more go with it."""
+    config.put(connection, PURGE_OWED, new_id())
+
+
+def _next_due(connection: sa.Connection) -> str | None:
+    return conversations.next_to_erase(connection, time.time() - UNDO_SECONDS)
+
+
+def _erase(database: Database) -> None:
+    batches = Batches(database)
+    while _erase_one(batches):
+        pass
+    with batches.write() as connection:
+        files.forget_unused(connection)
+        debt = config.get(connection, PURGE_OWED)
+    if debt and fulltext.purge(database):
+        with database.write() as connection:
+            if config.get(connection, PURGE_OWED) == debt:
+                config.put(connection, PURGE_OWED, None)
+
+
+def _erase_one(batches: Batches) -> bool:
+    with batches.write() as connection:
+        if conversation_id := _next_due(connection):
+            search.remove_conversation(connection, conversation_id)
+            conversations.erase(connection, conversation_id)
+            owe_purge(connection)
+    return conversation_id is not None

@@ -1,0 +1,64 @@
+"""The few words around a hit, with what was looked for marked."""
+
+import bisect
+import itertools
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from webapp.chat.search.words import INDIC, UNSPACED, WORD_CHARACTERS, fold
+from webapp.protocol.events import Json
+from webapp.store.fulltext import Phrase
+
+LEAD_CHARS, SNIPPET_CHARS = 24, 140
+BLOCK_CHARS = 1000  # A long text is read in blocks, and only as far as its first hit.
+
+_IS_UNSPACED = re.compile(f"[{UNSPACED}]")
+_SPACED_LETTER = rf"(?:[^\W{UNSPACED}]|[{INDIC}])"
+
+
+def pattern_for(phrases: Sequence[Phrase]) -> re.Pattern[str]:
+    """Finds in folded text what the index finds among its words."""
+    return re.compile("|".join(sorted(map(_pattern, phrases), key=len, reverse=True)))
+
+
+def snippet(text: str, pattern: re.Pattern[str]) -> list[Json]:
+    """Pieces of `{"text", "match"}`."""
+    text = unicodedata.normalize("NFC", text)
+    spans = _first_spans(text, pattern)
+    first = spans[0][0] if spans else 0
+    start = max(0, first - LEAD_CHARS)
+    if start and (space := re.search(r"\s+", text[start:first])):
+        start += space.end()
+    end = start + SNIPPET_CHARS
+    edges = [start, *(min(edge, end) for span in spans for edge in span), end]
+    texts = [re.sub(r"[\s\x00-\x1f]+", " ", text[left:right]) for left, right in itertools.pairwise(edges)]
+    texts[0] = "…" * (start > 0) + texts[0].lstrip()
+    texts[-1] += "…" * (end < len(text))
+    return [{"text": piece, "match": at % 2 == 1} for at, piece in enumerate(texts) if piece]
+
+
+def _first_spans(text: str, pattern: re.Pattern[str]) -> list[tuple[int, int]]:
+    """The hits in and just after the first block that has one."""
+    for start in range(0, len(text), BLOCK_CHARS):
+        before = min(start, 1)  # That character shows whether a word starts with the block.
+        block = text[start - before : start + 2 * BLOCK_CHARS]
+        hits = list(pattern.finditer(fold(block), before))
+        if hits and (hits[0].start() <= BLOCK_CHARS or start + BLOCK_CHARS >= len(text)):
+            ends = list(itertools.accumulate(map(len, map(fold, block))))
+            return [
+                (
+                    start - before + bisect.bisect_right(ends, hit.start()),
+                    start - before + bisect.bisect_left(ends, hit.end()) + 1,
+                )
+                for hit in hits
+            ]
+    return []
+
+
+def _pattern(phrase: Phrase) -> str:
+    pattern = "" if _IS_UNSPACED.match(phrase.words[0]) else f"(?<!{_SPACED_LETTER})"
+    # The words of unspaced script overlap, so each adds only its first character.
+    parts = [word[0] if _IS_UNSPACED.match(word) else word for word in phrase.words]
+    pattern += f"[^{WORD_CHARACTERS}]*".join(map(re.escape, parts))
+    return pattern if phrase.prefix else f"{pattern}(?!{_SPACED_LETTER})"
