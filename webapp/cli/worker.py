@@ -1,6 +1,7 @@
 """gunicorn's gevent worker, made to wait for replies rather than for connections when it stops."""
 
 import functools
+import gc
 import os
 import signal
 import socket
@@ -19,6 +20,7 @@ from gunicorn.workers.ggevent import GeventWorker
 
 CLIENT_PATIENCE_SECONDS = 60  # A client that neither reads nor sends for this long is dropped. It can resume.
 LAST_WRITES_SECONDS = 1
+GC_THRESHOLD = 20_000
 
 
 class Worker(GeventWorker):  # type: ignore[misc]
@@ -31,6 +33,10 @@ class Worker(GeventWorker):  # type: ignore[misc]
         gevent.signal_handler(signal.SIGQUIT, self._hurry.set)
 
     def run(self) -> None:
+        # A full collection walks every object and stalls every stream: spare it the modules, and run it seldom.
+        gc.collect()
+        gc.freeze()
+        gc.set_threshold(GC_THRESHOLD)
         [listener] = self.sockets
         listener.setblocking(True)
         server = StreamServer(

@@ -143,13 +143,13 @@ class Producer:
             for frames in stream.frames_by_read(answer):
                 self._silent_seconds = 0
                 now = time.monotonic()
+                if now > turn_ends:  # Before relaying, so that what arrives meanwhile joins the same write.
+                    turn_ends = self._pace.give_way()
                 ms = int(1000 * (now - self._began))
                 for frame in frames:
                     if self._relay(frame, ms, answer) == "message_stop":
                         gevent.spawn(answer.recycle)
                         return
-                if now > turn_ends:
-                    turn_ends = self._pace.give_way()
             raise UpstreamError("cut_off")
         except BaseException:
             answer.close()

@@ -63,6 +63,7 @@ class Replies:
         self._journal.keep(live)
         self._poll_now.set()
         live.producer.start(lambda cause: self._end(live, cause))
+        self._prices.prepare()
         return live.producer.log
 
     def find(self, owner_id: str, reply_id: str) -> Reply:

@@ -40,8 +40,11 @@ def load_overrides(file: Path) -> dict[str, Rates]:
 class Prices:
     def __init__(self, overrides: dict[str, Rates]) -> None:
         self._overrides = overrides
-        # Slow and large, so it is loaded by the first reply that needs it, beside the streams.
+        # Slow and large, so an idle server does without it, and the first reply loads it while it streams.
         self._library = gevent.Greenlet(in_thread, _load_library)
+
+    def prepare(self) -> None:
+        self._library.start()
 
     def cost(self, messages: list[Json]) -> dict[str, float] | None:
         """Dollars, summed over a reply's rounds. None unless every part has a known price."""
@@ -85,7 +88,7 @@ class Prices:
     def _rates(self, model: str, prompt_tokens: int) -> Rates | None:
         if model in self._overrides:
             return self._overrides[model]
-        self._library.start()
+        self.prepare()
         library = self._library.get()
         try:
             listed = library.calc_price(library.Usage(), model, provider_id="anthropic").model_price
