@@ -1,7 +1,6 @@
 """gunicorn's gevent worker, made to wait for replies rather than for connections when it stops."""
 
 import functools
-import gc
 import os
 import signal
 import socket
@@ -18,9 +17,11 @@ from gevent.server import StreamServer
 from gunicorn.workers.base_async import AsyncWorker
 from gunicorn.workers.ggevent import GeventWorker
 
+from webapp.cli.memory import Memory
+
 CLIENT_PATIENCE_SECONDS = 60  # A client that neither reads nor sends for this long is dropped. It can resume.
 LAST_WRITES_SECONDS = 1
-GC_THRESHOLD = 20_000
+ACCEPTS_PER_TURN = 4  # So that a burst of new requests neither holds up running streams nor lands on one worker.
 
 
 class Worker(GeventWorker):  # type: ignore[misc]
@@ -33,20 +34,16 @@ class Worker(GeventWorker):  # type: ignore[misc]
         gevent.signal_handler(signal.SIGQUIT, self._hurry.set)
 
     def run(self) -> None:
-        # A full collection walks every object and stalls every stream: spare it the modules, and run it seldom.
-        gc.collect()
-        gc.freeze()
-        gc.set_threshold(GC_THRESHOLD)
+        memory = Memory()
         [listener] = self.sockets
         listener.setblocking(True)
         server = StreamServer(
             listener, functools.partial(self.handle, listener), spawn=Pool(self.worker_connections)
         )
-        if self.cfg.workers > 1:
-            server.max_accept = 1  # Shares a burst of connections among the workers.
+        server.max_accept = ACCEPTS_PER_TURN
         server.start()
         while not self._leave.wait(1) and os.getppid() == self.ppid:
-            pass
+            memory.tidy(self._requests)
         self.alive = False
         server.close()
         self.wsgi.extensions["rillet"].replies.drain(self._hurry)

@@ -1,0 +1,24 @@
+"""Keeps garbage collection from stalling streams, and gives memory back after a crowd has left."""
+
+import ctypes
+import gc
+
+CROWD = 50
+
+
+class Memory:
+    def __init__(self) -> None:
+        # A full collection walks every object: spare it the modules, and run it seldom.
+        gc.collect()
+        gc.freeze()
+        gc.set_threshold(10_000, 2, 100)
+        self._crowded = False
+
+    def tidy(self, requests: int) -> None:
+        if requests >= CROWD:
+            self._crowded = True
+        elif self._crowded:
+            self._crowded = False
+            gc.collect()
+            if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):  # glibc alone keeps freed pages.
+                trim(0)
