@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from webapp import settings
+from webapp.cli.memory import use_system_allocator
 from webapp.cli.options import data_dir_option
 from webapp.errors import Refusal, SetupError
 
@@ -47,6 +48,7 @@ class Rillet(click.Group):
 def main(ctx: click.Context, /, no_browser: bool, **options: object) -> None:
     """Rillet, a browser chat for Claude."""
     if ctx.invoked_subcommand is None:
+        use_system_allocator()
         from webapp.cli.serve import serve
 
         serve(settings.load(**options), open_browser=not no_browser)

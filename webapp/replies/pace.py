@@ -7,16 +7,23 @@ import gevent
 
 UNPACED_STREAMS = 20
 PAUSE_PER_STREAM_SECONDS = 0.001
-LONGEST_PAUSE_SECONDS = 0.11
+DELAY_BUDGET_SECONDS = 0.17
+SHORTEST_BUDGET_SECONDS = 0.09
+WAKES_PER_DELTA = 3  # To read it, to end the pause and to write it. A busy process is late for each.
 TURN_SECONDS = 0.002
 
 
 class Pace:
     def __init__(self, streams: Sized) -> None:
         self._streams = streams
+        self._lateness = 0.0  # The worst of late, fading with each pause.
 
     def give_way(self) -> float:
         """Lets other greenlets run, and returns the time until which the caller may keep reading."""
-        crowd = len(self._streams) - UNPACED_STREAMS
-        gevent.sleep(min(max(crowd, 0) * PAUSE_PER_STREAM_SECONDS, LONGEST_PAUSE_SECONDS))
-        return time.monotonic() + TURN_SECONDS
+        budget = max(DELAY_BUDGET_SECONDS - WAKES_PER_DELTA * self._lateness, SHORTEST_BUDGET_SECONDS)
+        pause = min(max(len(self._streams) - UNPACED_STREAMS, 0) * PAUSE_PER_STREAM_SECONDS, budget)
+        due = time.monotonic() + pause
+        gevent.sleep(pause)
+        now = time.monotonic()
+        self._lateness = max(now - due, 0.999 * self._lateness)
+        return now + TURN_SECONDS
