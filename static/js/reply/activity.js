@@ -1,5 +1,6 @@
-/** @import { Failure } from "../stream/events.js" */
 import { find } from "../ui/dom.js";
+
+/** @import { Failure } from "../stream/events.js" */
 
 /** How long a wait may go unexplained. */
 const PATIENCE_S = 5;
@@ -7,15 +8,17 @@ const PATIENCE_S = 5;
 /** The line that says why nothing is arriving. While text flows it is hidden, and no timer runs. */
 export class Activity {
   #element;
+  #ticking;
   /** @type {{since: number, retry?: {at: number, why: string}} | null} */
   #wait = null;
   #reconnecting = false;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
 
-  /** @param {HTMLElement} element */
-  constructor(element) {
+  /** @param {HTMLElement} element @param {boolean} ticking False in a replay, which keeps its own time. */
+  constructor(element, ticking) {
     this.#element = element;
+    this.#ticking = ticking;
   }
 
   wait() {
@@ -62,6 +65,8 @@ export class Activity {
     this.#element.hidden = !this.#wait && !this.#reconnecting;
     clearTimeout(this.#timer);
     // A view that has left the page stops ticking.
-    if (this.#wait) this.#timer = setTimeout(() => this.#element.isConnected && this.#draw(), 1000);
+    if (this.#wait && this.#ticking) {
+      this.#timer = setTimeout(() => this.#element.isConnected && this.#draw(), 1000);
+    }
   }
 }

@@ -41,6 +41,10 @@ export class ReplyBody {
     return this.#thoughts.size > 0;
   }
 
+  get hasOpenCalls() {
+    return [...this.#calls.values()].some((call) => call.isOpen);
+  }
+
   markdown() {
     return this.#parts.filter((part) => part instanceof Prose).map((run) => run.source.trim()).join("\n\n");
   }

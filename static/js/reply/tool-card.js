@@ -36,6 +36,11 @@ export class ToolCard extends Card {
     this.#enter("arriving");
   }
 
+  /** Whether the call still waits for its result. */
+  get isOpen() {
+    return ["ready", "asking", "running"].includes(this.#state);
+  }
+
   /** Half an input is never shown: only how much of it has come. @param {Block} delta */
   delta({ partial_json }) {
     if (!partial_json || this.#state !== "arriving") return;
@@ -83,7 +88,7 @@ export class ToolCard extends Card {
   abandon() {
     if (this.#state === "arriving") this.#cutOff();
     else if (this.#state === "running") this.#enter("abandoned");
-    else if (this.#state === "ready" || this.#state === "asking") this.#enter("unanswered");
+    else if (this.isOpen) this.#enter("unanswered");
   }
 
   #input() {

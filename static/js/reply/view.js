@@ -14,20 +14,27 @@ export class ReplyView {
   /** Where the page may put buttons of its own. */
   actions = find(this.element, ".reply-actions");
   body = new ReplyBody(find(this.element, ".reply-body"));
-  #activity = new Activity(find(this.element, ".reply-activity"));
+  #inspect = find(this.element, ".reply-inspect");
+  #activity;
   #replyId = "";
   #onAction;
+  #offers;
   #replay;
 
   /**
    * @param {object} [options]
    * @param {(action: Action) => void} [options.onAction] Takes the next step that the reader chose.
+   * @param {string[]} [options.offers] The steps that `onAction` can take, if not all.
    * @param {boolean} [options.replay] The events are a recording, so nothing can be asked of the server.
    */
-  constructor({ onAction, replay = false } = {}) {
+  constructor({ onAction, offers = onAction ? Object.keys(ACTIONS) : [], replay = false } = {}) {
     this.#onAction = onAction;
     this.#replay = replay;
+    this.#offers = offers;
+    this.#activity = new Activity(find(this.element, ".reply-activity"), !replay);
     this.#activity.wait();
+    if (replay) delete this.element.dataset.role; // It is no turn of the conversation.
+    else this.#inspect.addEventListener("click", () => this.#openInspector());
   }
 
   /** The answer's text, without thinking or tools. */
@@ -61,10 +68,17 @@ export class ReplyView {
       case "reply_tool_run":
         return this.body.call(event.tool_use_id)?.run();
       case "reply_tool_result":
-        return this.body.call(event.tool_use_id)?.finish(event);
+        this.body.call(event.tool_use_id)?.finish(event);
+        if (!this.body.hasOpenCalls) this.#activity.wait();
+        return;
+      case "message_delta":
+        if (event.delta?.stop_reason === "pause_turn") this.#activity.wait();
+        return;
       case "reply_end": {
         const detail = { status: event.status, summary: event.summary, words: this.#end(event) };
-        this.element.dispatchEvent(new CustomEvent("reply-ended", { bubbles: true, detail }));
+        if (!this.#replay) {
+          this.element.dispatchEvent(new CustomEvent("reply-ended", { bubbles: true, detail }));
+        }
       }
     }
   }
@@ -89,10 +103,16 @@ export class ReplyView {
   /** @param {string} replyId */
   #begin(replyId) {
     this.#replyId = replyId;
+    this.#inspect.hidden = this.#replay;
     this.body.element.replaceChildren();
     this.body = new ReplyBody(this.body.element);
     this.element.dataset.status = "streaming";
     for (const part of [".reply-notices", ".reply-facts"]) find(this.element, part).replaceChildren();
+  }
+
+  async #openInspector() {
+    const { inspect } = await import("../inspector/index.js");
+    await inspect(this.#replyId);
   }
 
   #showProgress() {
@@ -131,7 +151,7 @@ export class ReplyView {
     notice.classList.toggle("fault", fault);
     find(notice, ".notice-advice").textContent = advice;
     find(notice, ".notice-detail").textContent = detail;
-    for (const action of this.#onAction ? actions : []) {
+    for (const action of actions.filter((action) => this.#offers.includes(action))) {
       const onclick = () => this.#onAction?.(action);
       const button = element(
         "button",

@@ -6,6 +6,13 @@ import { createParser } from "../../vendor/sse.js";
 const MAX_EVENT_CHARS = 64 * 2 ** 20;
 
 /**
+ * Some servers send an error's inner object alone, so the frame's name decides.
+ * @param {string | undefined} name @param {any} data @returns {ReplyEvent}
+ */
+export const eventOf = (name, data) =>
+  name === "error" && data?.type !== name ? { type: name, error: data?.error ?? data } : data;
+
+/**
  * Turns the bytes of one SSE response into events. A read may end anywhere, even inside a character.
  * @param {(event: ReplyEvent, id: number) => void} onEvent `id` is NaN when the event has none.
  * @param {(comment: string) => void} [onComment]
@@ -16,11 +23,7 @@ export function eventDecoder(onEvent, onComment) {
   const parser = createParser({
     maxBufferSize: MAX_EVENT_CHARS,
     onComment,
-    onEvent({ id, event, data }) {
-      const parsed = JSON.parse(data);
-      // Some servers send an error's inner object alone, so the frame's name decides.
-      onEvent(event === "error" ? { type: "error", error: parsed.error ?? parsed } : parsed, Number(id));
-    },
+    onEvent: ({ id, event, data }) => onEvent(eventOf(event, JSON.parse(data)), Number(id)),
   });
   return (bytes) => parser.feed(text.decode(bytes, { stream: true }));
 }

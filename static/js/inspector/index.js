@@ -1,0 +1,116 @@
+// The Inspector. Nothing here is loaded, and no log is read, until it is opened.
+import { formatDuration } from "../reply/format.js";
+import { clone, find } from "../ui/dom.js";
+import { download } from "../ui/download.js";
+import { EventList } from "./event-list.js";
+import { readLog, toSse } from "./log.js";
+import { Player } from "./player.js";
+import { Replay } from "./replay.js";
+import { RequestPanel } from "./request-panel.js";
+import { Timeline } from "./timeline.js";
+import { transport } from "./transport.js";
+
+/** @import { Entry } from "./log.js" */
+
+/** Opens the Inspector on a reply, live or stored. @param {string} replyId */
+export async function inspect(replyId) {
+  if (document.querySelector(".inspector")) return;
+  const dialog = /** @type {HTMLDialogElement} */ (clone("inspector"));
+  document.body.append(dialog);
+  const styles = [...dialog.querySelectorAll("link")];
+  await Promise.all(styles.map((link) => new Promise((resolve) => link.onload = link.onerror = resolve)));
+  dialog.showModal();
+  await new Inspector(dialog, replyId).read();
+}
+
+class Inspector {
+  /** @type {Entry[]} */
+  #entries = [];
+  #closed = new AbortController();
+  #timeline = new Timeline();
+  #dialog;
+  #replyId;
+  #replay;
+  #player;
+  #list;
+  #requests;
+
+  /** @param {HTMLDialogElement} dialog @param {string} replyId */
+  constructor(dialog, replyId) {
+    this.#dialog = dialog;
+    this.#replyId = replyId;
+    this.#replay = new Replay(find(dialog, ".inspector-reply"), this.#entries);
+    this.#list = new EventList(
+      find(dialog, "#inspector-events"),
+      this.#entries,
+      (index) => this.#choose(index),
+    );
+    this.#requests = new RequestPanel(find(dialog, "#inspector-request"), replyId);
+    const player = this.#player = new Player(this.#replay);
+    const place = () => `${formatDuration(player.ms)} of ${formatDuration(player.duration)}`;
+    find(dialog, ".inspector-time").append(this.#timeline.element, transport(player, place));
+
+    let position = 0;
+    player.addEventListener("change", () => {
+      this.#timeline.movePlayhead(player.ms);
+      if (position !== player.position) this.#list.showPosition(position = player.position, true);
+    });
+    for (const choice of dialog.querySelectorAll("input[name=panel]")) {
+      choice.addEventListener(
+        "change",
+        () => this.#showPanel(/** @type {HTMLInputElement} */ (choice).value),
+      );
+    }
+    find(dialog, ".inspector-download").addEventListener("click", () => {
+      download(`reply-${replyId}.sse`, toSse(this.#entries), "text/event-stream");
+    });
+    find(dialog, ".inspector-close").addEventListener("click", () => dialog.close());
+    dialog.addEventListener("close", () => this.#dispose());
+  }
+
+  async read() {
+    const problem = find(this.#dialog, ".inspector-problem");
+    try {
+      for await (const entries of readLog(this.#replyId, this.#closed.signal)) this.#add(entries);
+      if (!this.#entries.length) {
+        problem.textContent = "This reply has no recorded stream. Imported replies come without one.";
+      }
+    } catch (error) {
+      problem.textContent = /** @type {Error} */ (error).message;
+    }
+  }
+
+  /** @param {Entry[]} entries */
+  #add(entries) {
+    if (!entries.length) return;
+    const following = this.#player.atEnd;
+    for (const entry of entries) this.#entries.push(entry);
+    this.#timeline.draw(this.#entries);
+    this.#list.refresh();
+    this.#requests.add(entries);
+    if (following) this.#player.seek(this.#entries.length);
+    else this.#player.seekTime(this.#player.ms);
+    find(this.#dialog, ".inspector-download", HTMLButtonElement).disabled = false;
+  }
+
+  /** @param {number} index */
+  #choose(index) {
+    this.#player.pause();
+    if (index >= this.#player.position) this.#player.seek(index + 1);
+    this.#replay.mark(index);
+  }
+
+  /** @param {string} name */
+  #showPanel(name) {
+    find(this.#dialog, "#inspector-events").hidden = name !== "events";
+    find(this.#dialog, "#inspector-request").hidden = name !== "request";
+    if (name === "request") this.#requests.show();
+  }
+
+  #dispose() {
+    this.#closed.abort();
+    this.#player.pause();
+    this.#replay.unmark();
+    this.#dialog.remove();
+  }
+}

@@ -1,0 +1,121 @@
+import { Player } from "../inspector/player.js";
+import { Stage } from "../inspector/stage.js";
+import { transport } from "../inspector/transport.js";
+import { find } from "../ui/dom.js";
+import { formatCount } from "../ui/format.js";
+import { drawColumns } from "./columns.js";
+import { Reading } from "./reading.js";
+import { readRecording } from "./recording.js";
+import { SAMPLE } from "./sample.js";
+import { Wire } from "./wire.js";
+
+/** @import { Track } from "../inspector/player.js" */
+
+const READ_MS = 125;
+/** A recording that is opened gets the read size that plays it in about this many reads. */
+const READS_TO_PLAY = 64;
+
+/** @type {Record<string, (reading: Reading) => boolean>} */
+const MOMENTS = {
+  event: (reading) => reading.splitsEvent,
+  character: (reading) => reading.splitsCharacter,
+  tool: (reading) => reading.toolInput.size > 0,
+};
+
+/** Bytes to pixels: a recording, cut into reads of any size and played through every stage. @implements {Track} */
+export class Pipeline {
+  #root;
+  #stage;
+  #size;
+  #note;
+  #wire = new Wire(SAMPLE);
+  #reading;
+  #player = new Player(this);
+
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    this.#root = root;
+    this.#stage = new Stage(find(root, ".rendered"));
+    this.#size = find(root, "[name=size]", HTMLInputElement);
+    this.#note = find(root, ".verdict");
+    this.#reading = this.#newReading();
+
+    const place = () =>
+      `${formatCount(this.#reading.offset)} of ${formatCount(this.#wire.bytes.length)} bytes`;
+    const controls = transport(this.#player, place);
+    controls.append(find(root, ".slider"));
+    find(root, ".pipeline-transport").append(controls);
+
+    this.#player.addEventListener(
+      "change",
+      () => drawColumns(root, this.#wire, this.#reading, this.#readSize),
+    );
+    this.#size.addEventListener("input", () => this.#recut(this.#reading.offset));
+    for (const button of find(root, ".moments").querySelectorAll("button")) {
+      button.addEventListener("click", () => this.#skipTo(button));
+    }
+    this.#recut(0);
+  }
+
+  /** Plays a saved stream, or says why it cannot. @param {File} file */
+  async open(file) {
+    try {
+      this.#wire = new Wire(await readRecording(file));
+    } catch (error) {
+      this.#note.textContent = /** @type {Error} */ (error).message;
+      return;
+    }
+    this.#note.textContent = file.name;
+    this.#size.valueAsNumber = Math.round(Math.log2(this.#wire.bytes.length / READS_TO_PLAY));
+    this.#recut(0);
+    this.#player.play();
+  }
+
+  get length() {
+    return Math.ceil(this.#wire.bytes.length / this.#readSize);
+  }
+
+  /** @param {number} index */
+  msAt(index) {
+    return (index + 1) * READ_MS;
+  }
+
+  take() {
+    this.#reading.read(this.#readSize);
+  }
+
+  rewind() {
+    this.#reading = this.#newReading();
+  }
+
+  get #readSize() {
+    return 2 ** this.#size.valueAsNumber;
+  }
+
+  #newReading() {
+    return new Reading(this.#wire, this.#stage.newReply({ replay: true }));
+  }
+
+  /** Reads again, in reads of the chosen size, as far as `offset`. @param {number} offset */
+  #recut(offset) {
+    const size = `${formatCount(this.#readSize)} B`;
+    find(this.#root, ".read-size").textContent = this.#size.ariaValueText = size;
+    this.#player.seek(0);
+    this.rewind();
+    this.#player.seek(offset === this.#wire.bytes.length ? this.length : Math.floor(offset / this.#readSize));
+  }
+
+  /** Large reads may step over every such moment, so it shrinks them until one is met.
+   * @param {HTMLButtonElement} button */
+  #skipTo(button) {
+    const size = this.#size.value;
+    while (!this.#player.skipTo(() => MOMENTS[button.value](this.#reading))) {
+      const none = this.#readSize === 1;
+      this.#size.value = none ? size : String(Math.floor(this.#size.valueAsNumber / 2));
+      this.#recut(this.#reading.offset);
+      if (none) {
+        return void (this.#note.textContent = `This recording has no ${button.textContent?.toLowerCase()}.`);
+      }
+    }
+  }
+}
