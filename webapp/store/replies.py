@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from webapp.errors import Refusal
 from webapp.protocol.events import Json
-from webapp.store.schema import chunks, leases, replies
+from webapp.store.schema import chunks, conversations, leases, replies
 
 
 class Reply(NamedTuple):
@@ -26,7 +26,7 @@ class Chunk(NamedTuple):
 
 _this_reply = replies.c.id == sa.bindparam("reply")
 _OWNED = sa.select(*replies.c[Reply._fields]).where(replies.c.owner_id == sa.bindparam("owner"))
-_BY_ID = _OWNED.where(_this_reply)
+_BY_ID = _OWNED.outerjoin(conversations).where(_this_reply, conversations.c.deleted_at.is_(None))
 _BY_KEY = _OWNED.where(replies.c.idempotency_key == sa.bindparam("key"))
 _ADD, _ADD_CHUNKS = replies.insert(), chunks.insert()
 _END = replies.update().where(_this_reply)
