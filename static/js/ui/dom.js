@@ -38,3 +38,29 @@ export function element(tag, properties = {}, ...children) {
 export function isComposing(event) {
   return event.isComposing || event.keyCode === 229;
 }
+
+/** The element around an event's target that matches. @param {Event} event @param {string} selector */
+export function closest(event, selector) {
+  return event.target instanceof Element
+    ? /** @type {HTMLElement | null} */ (event.target.closest(selector))
+    : null;
+}
+
+/** Writes only a change, since each write costs a layout. @param {Node} node @param {string} text */
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+/**
+ * Like `replaceChildren`, but children that stay are not taken out, so they keep focus.
+ * @param {Element} parent @param {Element[]} children
+ */
+export function arrange(parent, children) {
+  const wanted = new Set(children);
+  for (const child of [...parent.children]) if (!wanted.has(child)) child.remove();
+  let next = parent.firstElementChild;
+  for (const child of children) {
+    if (child === next) next = child.nextElementSibling;
+    else parent.insertBefore(child, next);
+  }
+}

@@ -1,0 +1,84 @@
+// Each command is written once, for buttons (`data-command`), shortcuts, the palette and the shortcut sheet.
+import { pickFiles } from "./composer/attaching.js";
+import { goOnFromSummary, saveFrom, undoDelete } from "./conversation-actions.js";
+import { projectOf } from "./model/catalog.js";
+import { conversation } from "./model/current.js";
+import { go } from "./navigation.js";
+import { toggleSidebar } from "./sidebar/drawer.js";
+import { listArchive } from "./sidebar/sidebar.js";
+import { openEditor } from "./thread/editor.js";
+import { thread } from "./thread/thread.js";
+
+/**
+ * @typedef {import("../ui/menu.js").MenuItem & {keys?: string, when?: () => unknown}} Command
+ * `keys` joins modifiers and a `KeyboardEvent.key` with "+"; "Mod" is ⌘ on Apple's devices and Ctrl elsewhere.
+ */
+
+/** Dialogs are loaded when first opened. @param {string} name @param {() => unknown} [subject] */
+const dialog = (name, subject) => async () => (await import(`./dialogs/${name}.js`)).open(subject?.());
+
+const lastPrompt = () => thread.views.findLast((view) => view.turn.role === "user");
+const currentProject = () => projectOf(conversation.heading.project_id);
+
+function editLast() {
+  const view = lastPrompt();
+  if (view) openEditor(view);
+}
+
+/** @type {Record<string, Command>} */
+export const COMMANDS = {
+  "new-chat": { label: "New chat", icon: "square-pen", keys: "Mod+Shift+O", run: () => go("/") },
+  "palette": { label: "Search and commands", icon: "search", keys: "Mod+K", run: dialog("palette") },
+  "stop": {
+    label: "Stop the reply",
+    icon: "square",
+    keys: "Escape",
+    when: () => conversation.replying,
+    run: () => conversation.stop(),
+  },
+  "edit-last": {
+    label: "Edit your last message",
+    icon: "pencil",
+    keys: "ArrowUp",
+    when: () => !conversation.replying && lastPrompt(),
+    run: editLast,
+  },
+  "undo-delete": {
+    label: "Undo the delete",
+    icon: "rotate-ccw",
+    when: () => undoDelete,
+    run: () => undoDelete?.(),
+  },
+  "options": { label: "System prompt and options", icon: "sliders-horizontal", run: dialog("options") },
+  "attach": { label: "Attach files", icon: "paperclip", run: pickFiles },
+  "usage": { label: "Context and cost", icon: "info", when: () => conversation.id, run: dialog("usage") },
+  "summarize": {
+    label: "Go on from a summary",
+    icon: "file-text",
+    when: () => conversation.id,
+    run: goOnFromSummary,
+  },
+  "new-project": { label: "New project", icon: "plus", run: dialog("project") },
+  "edit-project": {
+    label: "Project instructions and files",
+    icon: "folder",
+    when: currentProject,
+    run: dialog("project", currentProject),
+  },
+  "archive-list": { label: "Show or hide the archive", icon: "archive", run: () => listArchive() },
+  "import": { label: "Import conversations", icon: "upload", run: dialog("import") },
+  "export": { label: "Export everything", icon: "download", run: () => saveFrom("/api/export") },
+  "settings": { label: "Settings", icon: "settings", run: dialog("settings") },
+  "key": { label: "API key", icon: "link", run: dialog("key") },
+  "sidebar": { label: "Show or hide the sidebar", icon: "panel-left", keys: "Mod+B", run: toggleSidebar },
+  "lab": { label: "Stream lab", icon: "flask-conical", run: () => location.assign("/lab") },
+  "shortcuts": { label: "Keyboard shortcuts", icon: "keyboard", keys: "Mod+/", run: dialog("shortcuts") },
+};
+
+/** @param {Command} command */
+export const isAvailable = (command) => !command.when || !!command.when();
+
+/** @param {string} name */
+export function runCommand(name) {
+  if (isAvailable(COMMANDS[name])) return COMMANDS[name].run();
+}

@@ -1,0 +1,54 @@
+import { formatCount } from "../../ui/format.js";
+import { modelOf } from "../model/catalog.js";
+import { conversation } from "../model/current.js";
+import { effortName, offers, SWITCHES } from "../model/options.js";
+import { Dialog } from "./dialog.js";
+
+/** @param {Element} control @param {unknown} offered */
+const offer = (control, offered) => control.closest("label")?.toggleAttribute("hidden", !offered);
+
+export async function open() {
+  const target = conversation;
+  await target.ready;
+  const { settings } = target;
+  const model = modelOf(settings);
+  const dialog = new Dialog("options");
+  const [system, effort, limit] = ["system", "effort", "max_tokens"].map((name) => dialog.field(name));
+
+  system.value = settings.system ?? "";
+  effort.append(
+    new Option("Default", ""),
+    ...model.efforts.map((name) => new Option(effortName(name), name)),
+  );
+  effort.value = settings.effort ?? "";
+  offer(effort, model.efforts.length);
+  limit.value = String(settings.max_tokens ?? "");
+  offer(limit, model.max_tokens ?? settings.max_tokens);
+  if (model.max_tokens) {
+    limit.max = String(model.max_tokens);
+    dialog.find(".limit-hint").textContent = `Up to ${
+      formatCount(model.max_tokens)
+    } tokens, thinking included`;
+  }
+  for (const [name] of SWITCHES) {
+    dialog.field(name).checked = !!settings[name];
+    offer(dialog.field(name), offers(model, name));
+  }
+
+  const chosen = () => ({
+    ...target.settings,
+    system: system.value.trim() ? system.value : null,
+    effort: effort.value || null,
+    max_tokens: limit.validity.valid ? limit.valueAsNumber || null : settings.max_tokens,
+    ...Object.fromEntries(SWITCHES.map(([name]) => [name, dialog.field(name).checked])),
+  });
+  // However the dialog is left, what was written in it is kept.
+  let edited = false;
+  const keep = () => {
+    if (edited) target.configure(chosen());
+    edited = false;
+  };
+  dialog.element.addEventListener("input", () => edited = true);
+  dialog.element.addEventListener("beforetoggle", keep); // Unlike `close`, it comes before the next key press.
+  dialog.show();
+}

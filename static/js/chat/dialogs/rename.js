@@ -1,0 +1,12 @@
+import { update } from "../conversation-actions.js";
+import { Dialog } from "./dialog.js";
+
+/** @param {import("../types.js").Heading} heading */
+export function open({ id, title }) {
+  const dialog = new Dialog("rename");
+  const field = dialog.field("title");
+  field.value = title;
+  dialog.onSubmit(() => update(id, { title: field.value.trim() }));
+  dialog.show();
+  field.select();
+}

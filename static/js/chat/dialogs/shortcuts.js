@@ -1,0 +1,19 @@
+import { element } from "../../ui/dom.js";
+import { COMMANDS } from "../commands.js";
+import { spellKeys } from "../keyboard.js";
+import { Dialog } from "./dialog.js";
+import { facts } from "./facts.js";
+
+const TYPING = [{ label: "Send, or queue during a reply", keys: "Enter" }, {
+  label: "New line",
+  keys: "Shift+Enter",
+}];
+
+export function open() {
+  const dialog = new Dialog("shortcuts");
+  const rows = [...TYPING, ...Object.values(COMMANDS)].flatMap(({ label, keys }) =>
+    keys ? facts([[label, element("kbd", {}, spellKeys(keys))]]) : []
+  );
+  dialog.find(".facts").append(...rows);
+  dialog.show();
+}

@@ -1,0 +1,221 @@
+import { ReplyStream } from "../../stream/index.js";
+import { api, ApiError } from "../../ui/api.js";
+import { joinBranch, unsentTurn } from "./branch.js";
+import { usualModel } from "./catalog.js";
+import { Draft } from "./draft.js";
+import { changed, replyEnded, saved } from "./signals.js";
+
+/** @import { ReplyStart, Sink } from "../../stream/events.js" */
+/** @import { Cost, Heading, Settings, StoredConversation, Turn } from "../types.js" */
+/** @import { Message } from "./draft.js" */
+
+/** Enough to fill a screen; the turns before them are read once those are on it. */
+const LAST_TURNS = 12;
+
+/** One conversation while it is on the page: its chosen branch and the one stream that the tab may hold. */
+export class Conversation {
+  /** Whether the server's copy has been read. */
+  loaded = false;
+  /** @type {Cost | null} */
+  cost = null;
+  /** The chosen branch, or its end. @type {Turn[]} */
+  turns = [];
+  /** @type {ReplyStream | null} */
+  #stream = null;
+  /** @type {Settings} */
+  #settings = {};
+  /** Counts what happened here, so that an answer which was overtaken is dropped. */
+  #edition = 0;
+  /** The store may lag behind this reply's end, which must not start it over. @type {Turn | undefined} */
+  #lastEnded;
+  #closed = false;
+  #sinkOf;
+
+  /**
+   * @param {{id: string, projectId: string | null}} place A new conversation's id is empty.
+   * @param {(turn: Turn) => Sink | undefined} sinkOf What draws a reply.
+   */
+  constructor({ id, projectId }, sinkOf) {
+    /** @type {Heading} */
+    this.heading = { id, title: "", pinned: false, archived: false, project_id: projectId };
+    this.#sinkOf = sinkOf;
+    this.draft = Draft.of(id || `new:${projectId ?? ""}`);
+    /** Settles when the first read is over, however it went. @type {Promise<unknown>} */
+    this.ready = Promise.resolve();
+  }
+
+  get replying() {
+    return this.#stream !== null;
+  }
+
+  get id() {
+    return this.heading.id;
+  }
+
+  /** @returns {Settings} */
+  get settings() {
+    return this.id ? this.#settings : { model: usualModel(), ...this.draft.settings };
+  }
+
+  get #path() {
+    return `/api/conversations/${this.id}`;
+  }
+
+  /** Catches up with the server. A live reply's end does so too, which is why it can wait until then. */
+  async refresh() {
+    if (!this.id || this.replying) return;
+    await this.#read(`?last=${LAST_TURNS}`);
+  }
+
+  /** Reads the turns before those that it holds, if there are any. */
+  async readEarlier() {
+    if (!this.turns[0]?.parent_id) return;
+    /** @type {StoredConversation} */
+    const { turns } = await api("GET", this.#path);
+    const missing = turns.findIndex((turn) => turn.id === this.turns[0].id);
+    this.turns = [...turns.slice(0, Math.max(missing, 0)), ...this.turns];
+    this.#tell();
+  }
+
+  /** Shows the branch that runs through a turn. @param {string} turnId */
+  async choose(turnId) {
+    if (this.turns.some((turn) => turn.id === turnId)) return;
+    await api("PATCH", this.#path, { turn_id: turnId });
+    await this.#read("");
+    saved.emit();
+  }
+
+  /** Shows what the server has taken, even in mid-reply. @param {Partial<Heading>} fields */
+  relabel(fields) {
+    this.heading = { ...this.heading, ...fields };
+    this.#tell();
+  }
+
+  /** @param {Settings} settings */
+  async configure(settings) {
+    this.#edition++;
+    this.#settings = settings;
+    if (!this.id) {
+      this.draft.settings = settings;
+      this.draft.save();
+    }
+    this.#tell();
+    if (!this.id) return;
+    await api("PATCH", this.#path, { settings });
+    saved.emit();
+  }
+
+  /**
+   * Settles when the server has taken the turn.
+   * @param {Message} content
+   * @param {string | null} [parentId] Naming it continues what is on screen, whatever another device has chosen.
+   */
+  send({ text, files, key }, parentId = this.turns.at(-1)?.reply?.id) {
+    const body = {
+      text,
+      files: files.length ? files.map((file) => file.id) : undefined,
+      parent_id: parentId,
+    };
+    const before = parentId === undefined ? this.turns : this.#through(parentId);
+    return this.#ask(body, before, unsentTurn("user", { text, files }), key);
+  }
+
+  /** @param {Turn} reply @param {Settings} [settings] */
+  retry(reply, settings = this.settings) {
+    return this.#ask({ retry: reply.id, settings }, this.#through(reply.parent_id));
+  }
+
+  stop() {
+    this.#stream?.stop();
+  }
+
+  /** Leaves the page. A running reply carries on at the server. */
+  close() {
+    this.#closed = true;
+    this.#stream?.close();
+  }
+
+  /** @param {string | null} turnId */
+  #through(turnId) {
+    return this.turns.slice(0, this.turns.findIndex((turn) => turn.id === turnId) + 1);
+  }
+
+  /** @param {string} query */
+  async #read(query) {
+    const edition = ++this.#edition;
+    /** @type {StoredConversation} */
+    const { turns, settings, cost, ...heading } = await api("GET", this.#path + query);
+    if (edition !== this.#edition || this.#closed) return;
+    Object.assign(this, { loaded: true, heading, cost, turns: joinBranch(this.turns, turns) });
+    this.#settings = settings;
+    this.#stream?.close();
+    const last = this.turns.at(-1);
+    const running = last?.reply?.status === "streaming" && last !== this.#lastEnded;
+    this.#stream = running ? ReplyStream.follow(last.id, this.#sink(last)) : null;
+    this.#tell();
+  }
+
+  /** @param {object} body @param {Turn[]} before @param {Turn} [prompt] @param {string} [key] */
+  async #ask(body, before, prompt, key) {
+    if (this.replying) {
+      throw new ApiError(409, "conflict", "A reply is still running. Stop it or wait for its end.");
+    }
+    const { turns, settings } = this;
+    const reply = unsentTurn("assistant");
+    const place = this.id
+      ? { conversation_id: this.id }
+      : { project_id: this.heading.project_id ?? undefined };
+    // The request leaves before anything is drawn, so the drawing is hidden in the wait for the first word.
+    const stream = this.#stream = ReplyStream.ask({ ...place, settings, ...body }, this.#sink(reply), {
+      key,
+    });
+    if (this.#closed) stream.close();
+    this.#edition++;
+    this.turns = [...before, ...prompt ? [prompt] : [], reply];
+    this.#tell();
+    try {
+      this.#adopt(await stream.started, reply, prompt);
+    } catch (error) {
+      this.#stream = null;
+      this.turns = turns;
+      this.#tell();
+      throw error;
+    }
+  }
+
+  /** @param {ReplyStart} start @param {Turn} reply @param {Turn} [prompt] */
+  #adopt(start, reply, prompt) {
+    // A send that is repeated after a lost answer may be on the page already.
+    const repeated = [start.reply_id, prompt && start.prompt_id];
+    this.turns = this.turns.filter((turn) => !repeated.includes(turn.id));
+    Object.assign(reply, { id: start.reply_id, parent_id: start.prompt_id });
+    if (prompt) Object.assign(prompt, { id: start.prompt_id, parent_id: this.turns.at(-3)?.id ?? null });
+    if (!this.id) {
+      this.#settings = this.settings;
+      if (!this.#closed) this.draft.rename(start.conversation_id);
+    }
+    this.relabel({ id: start.conversation_id, title: start.title });
+    saved.emit();
+  }
+
+  /** @param {Turn} turn @returns {Sink} */
+  #sink(turn) {
+    return {
+      connection: (state) => this.#sinkOf(turn)?.connection(state),
+      replace: (reply) => this.#sinkOf(turn)?.replace(reply),
+      event: (event) => {
+        this.#sinkOf(turn)?.event(event);
+        if (event.type !== "reply_end") return;
+        turn.reply = { messages: [], ...event, id: turn.id };
+        this.#lastEnded = turn;
+        this.#stream = null;
+        this.#tell();
+        replyEnded.emit(event.status);
+      },
+    };
+  }
+
+  #tell() {
+    if (!this.#closed) changed.emit();
+  }
+}

@@ -1,0 +1,46 @@
+// Opening a conversation draws only its end. The rest follows in spare time, for find-in-page and printing.
+import { conversation } from "../model/current.js";
+import { changed } from "../model/signals.js";
+import { thread } from "./thread.js";
+
+/** Long enough for the end of the conversation to reach the screen first. */
+const HEAD_START_MS = 200;
+const SLICE_MS = 8;
+
+let working = false;
+
+/** @param {number} ms */
+const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
+
+const lastBlank = () => thread.views.findLast((view) => !view.drawn);
+
+async function backfill() {
+  await pause(HEAD_START_MS);
+  await conversation.readEarlier().catch(() => {}); // Tried again at the next change.
+  // A streaming reply gets the main thread to itself.
+  while (!conversation.replying && lastBlank()) {
+    for (const until = performance.now() + SLICE_MS; lastBlank() && performance.now() < until;) {
+      lastBlank()?.draw();
+    }
+    await pause(SLICE_MS);
+  }
+}
+
+async function keepFilling() {
+  if (working) return;
+  working = true;
+  try {
+    let seen;
+    do {
+      seen = conversation.turns;
+      await backfill();
+    } while (seen !== conversation.turns);
+  } finally {
+    working = false;
+  }
+}
+
+export function startBackfill() {
+  changed.listen(keepFilling);
+  addEventListener("beforeprint", () => thread.views.forEach((view) => view.draw()));
+}

@@ -1,0 +1,81 @@
+import { FollowScroll } from "../../follow-scroll.js";
+import { find } from "../../ui/dom.js";
+import { Signal } from "../../ui/signal.js";
+import { keepingFocus } from "../focus.js";
+import { addTurn, removeTurn } from "./groups.js";
+import { TurnView } from "./turn-view.js";
+
+/** @import { Turn } from "../types.js" */
+
+/** The last prompt and its reply are drawn at once, and are never skipped. */
+const LATEST = 2;
+
+/** The turns of the chosen branch, each drawn when it nears the screen or the page has nothing better to do. */
+class Thread {
+  element = find(document, "#thread");
+  /** The reader chose a step that a reply offered. @type {Signal<{action: string, view: TurnView}>} */
+  acted = new Signal();
+  /** @type {Map<Turn, TurnView>} */
+  #viewOfTurn = new Map();
+  /** Oldest first. @type {TurnView[]} */
+  views = [];
+
+  constructor() {
+    const toEnd = find(document, "#to-end");
+    this.scroll = new FollowScroll(find(document, "#scroller"), this.element, {
+      onChange: (following) => keepingFocus(() => toEnd.hidden = following),
+    });
+    toEnd.addEventListener("click", () => this.scroll.toEnd());
+  }
+
+  /** Turns that stay are left alone. New ones come before or after them, since a branch is a path. @param {Turn[]} turns */
+  show(turns) {
+    const wanted = new Set(turns);
+    for (const [turn, view] of this.#viewOfTurn) {
+      if (wanted.has(turn)) continue;
+      removeTurn(view.element);
+      this.#viewOfTurn.delete(turn);
+    }
+    const firstKept = Math.max(turns.findIndex((turn) => this.#viewOfTurn.has(turn)), 0);
+    if (firstKept > 0) {
+      this.scroll.keepPlace(() =>
+        turns.slice(0, firstKept).reverse().forEach((turn) => this.#add("prepend", turn))
+      );
+    }
+    this.views = turns.map((turn) => this.#viewOfTurn.get(turn) ?? this.#add("append", turn));
+    this.views.forEach((view, at) => {
+      view.update();
+      if (view.element.classList.toggle("latest", at >= turns.length - LATEST)) view.draw();
+    });
+  }
+
+  /** @param {Turn} turn */
+  sinkOf(turn) {
+    return this.#viewOfTurn.get(turn)?.reply;
+  }
+
+  /** @param {string} turnId */
+  viewOf(turnId) {
+    const view = this.views.find((view) => view.turn.id === turnId);
+    view?.draw();
+    return view;
+  }
+
+  /** @param {Event} event */
+  viewAt({ target }) {
+    return this.views.find((view) => target instanceof Node && view.element.contains(target));
+  }
+
+  /** @param {"append" | "prepend"} side @param {Turn} turn */
+  #add(side, turn) {
+    const view = new TurnView(turn, (action) => this.acted.emit({ action, view }));
+    view.element.addEventListener("contentvisibilityautostatechange", (event) => {
+      if (!(/** @type {ContentVisibilityAutoStateChangeEvent} */ (event)).skipped) view.draw();
+    });
+    this.#viewOfTurn.set(turn, view);
+    addTurn(this.element, side, view.element);
+    return view;
+  }
+}
+
+export const thread = new Thread();

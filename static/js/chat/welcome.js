@@ -1,0 +1,45 @@
+// What a conversation shows before its first turn, and the notices that say what answers.
+import { element, find, setText } from "../ui/dom.js";
+import { focusHome, keepingFocus } from "./focus.js";
+import { catalog, projectOf } from "./model/catalog.js";
+import { conversation } from "./model/current.js";
+import { message } from "./model/draft.js";
+import { catalogLoaded, changed } from "./model/signals.js";
+
+const greeting = find(document, "#greeting");
+const prompts = find(document, "#demo-prompts");
+const GREETING = greeting.textContent;
+
+function drawWelcome() {
+  const view = conversation.id || conversation.turns.length > 0 ? "conversation" : "new";
+  const { dataset } = find(document, "#main");
+  if (dataset.view !== view) dataset.view = view;
+  const project = projectOf(conversation.heading.project_id);
+  setText(greeting, project?.name ?? GREETING);
+  find(document, "#edit-project").hidden = !project;
+  prompts.hidden = !!project || !catalog.upstream?.demo;
+}
+
+/** @param {{title: string, text: string}} prompt */
+function promptButton({ title, text }) {
+  const onclick = () => {
+    focusHome();
+    if (!conversation.replying) conversation.send(message(text));
+  };
+  return element("button", { className: "button", onclick }, title);
+}
+
+function drawUpstream() {
+  const { upstream, modelsProblem } = catalog;
+  find(document, "#demo-notice").hidden = !upstream?.demo;
+  find(document, "#demo-notice button").hidden = !upstream?.editable;
+  find(document, "#models-notice").hidden = !modelsProblem;
+  setText(find(document, "#models-notice"), modelsProblem);
+  if (!prompts.hasChildNodes()) prompts.append(...upstream?.demo_prompts.map(promptButton) ?? []);
+}
+
+export function startWelcome() {
+  changed.listen(drawWelcome);
+  catalogLoaded.listen(drawWelcome);
+  catalogLoaded.listen(() => keepingFocus(drawUpstream));
+}
