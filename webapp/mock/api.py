@@ -112,8 +112,8 @@ def _read_body() -> Json:
 
 
 def _check_headers(stage: Stage) -> None:
-    bearer = request.authorization.token if request.authorization else None
-    key = request.headers.get("x-api-key") or bearer
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    key = request.headers.get("x-api-key") or (token if scheme.lower() == "bearer" else "")
     if not key:
         raise ApiError(401, "x-api-key header is required")
     if stage.settings.keys is not None and key not in stage.settings.keys:

@@ -90,12 +90,12 @@ def text_tokens(text: str) -> int:
 
 
 def part_tokens(part: Part) -> int:
-    if part.type == "tool_result" and part.role == "user":
+    if part.type == "tool_result":
         return sum(part_tokens(inner) for inner in with_nested(part) if inner is not part)
-    if part.type in ("image", "document") and part.role != "tools":
+    if part.type in ("image", "document"):
         source = part.block["source"]
         return text_tokens(source["data"]) if source["type"] == "text" else ATTACHMENT_TOKENS
-    if part.type in ("text", "thinking") and part.role != "tools":
+    if part.type in ("text", "thinking"):
         return text_tokens(written(part.block))
     return text_tokens(part.fingerprint().decode())
 

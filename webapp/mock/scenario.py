@@ -22,7 +22,7 @@ class Scenario(Struct, kw_only=True, forbid_unknown_fields=True):
     """docs/mock.md describes each field."""
 
     # Which requests it answers
-    path: str = "/v1/messages"
+    path: Annotated[str, Meta(pattern="^/v1/")] = "/v1/messages"
     prompt: str | None = None
     times: Count | None = None
     strict: bool = True
@@ -64,15 +64,7 @@ class Scenario(Struct, kw_only=True, forbid_unknown_fields=True):
     error_after: Point | None = None
 
     def __post_init__(self) -> None:
-        composed = self.text is not None or self.thinking is not None or bool(self.blocks)
-        if composed + sum(source is not None for source in (self.events, self.sse, self.body)) > 1:
-            raise ValueError(
-                "Give only one of `text` (with `thinking` and `blocks`), `events`, `sse` and `body`"
-            )
-        if self.path != "/v1/messages" and self.body is None and self.status == 200 and composed:
-            raise ValueError(
-                "Only /v1/messages answers with a message; give this path a `body` or a `status`"
-            )
+        self._check_nothing_is_ignored()
         for name, value in self.headers.items():
             if not HEADER.fullmatch(f"{name}:{value}"):
                 raise ValueError(f"The header {name!r} must be one line of ASCII")
@@ -81,6 +73,21 @@ class Scenario(Struct, kw_only=True, forbid_unknown_fields=True):
                 for field in ("type", WRITTEN_FIELD.get(str(item.get("type")), "type")):
                     if not isinstance(item.get(field), str):
                         raise ValueError(f"`{name}[{index}]` needs a string `{field}`")
+
+    def _check_nothing_is_ignored(self) -> None:
+        composed = self.text is not None or self.thinking is not None or bool(self.blocks)
+        if composed + sum(source is not None for source in (self.events, self.sse, self.body)) > 1:
+            raise ValueError(
+                "Give only one of `text` (with `thinking` and `blocks`), `events`, `sse` and `body`"
+            )
+        if composed and (self.status != 200 or self.path != "/v1/messages"):
+            raise ValueError("A message comes only with status 200 from /v1/messages; use `body` or `error`")
+        if self.error and self.status == 200 and self.error_after is None:
+            raise ValueError("`error` needs a `status` or an `error_after`")
+        if self.seed is not None and self.read_size is None:
+            raise ValueError("`seed` needs a `read_size`")
+        if self.stall_for is not None and self.stall_after is None:
+            raise ValueError("`stall_for` needs a `stall_after`")
 
     @property
     def raw(self) -> bytes | None:

@@ -9,7 +9,7 @@ from itertools import accumulate
 
 from webapp.mock import deltas
 from webapp.mock.compose import compose
-from webapp.mock.errors import ApiError
+from webapp.mock.errors import ApiError, status_of
 from webapp.mock.recordings import Frame, responses_in
 from webapp.mock.scenario import Point, Scenario
 from webapp.protocol import sse
@@ -28,7 +28,9 @@ class Script:
     def error(self) -> Json:
         """The body of the error that the scenario sends, as its response or in mid-stream."""
         status = self.scenario.status
-        body = ApiError(529 if status == 200 else status).body
+        body = ApiError(
+            status if status != 200 else status_of({"type": "overloaded_error"} | self.scenario.error)
+        ).body
         return body | {"error": body["error"] | self.scenario.error}
 
     def place(self, point: Point) -> int | None:

@@ -1,12 +1,13 @@
 """What the mock says when nothing is queued: a demo, a scenario named by the prompt, or a greeting."""
 
+import time
 from collections.abc import Callable
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from webapp.mock.answers.texts import read_text
-from webapp.mock.answers.tools import pause_then_finish, search, tell_the_time
+from webapp.mock.answers.tools import pause_then_finish, search, tell_the_time, tell_the_time_if_able
 from webapp.mock.errors import BY_STATUS
 from webapp.mock.models import find_model
 from webapp.mock.prompt import digest, last_prompt
@@ -15,7 +16,7 @@ from webapp.protocol.events import Json
 
 PACE = 0.022
 FIRST_TOKEN_DELAY = 0.3
-MOST_AWAITED_RETRIES = 1000
+RETRY_WINDOW = 10  # Seconds within which the same request counts as a retry.
 
 Answer = Scenario | Callable[[Json], Scenario]
 
@@ -41,7 +42,7 @@ DEMOS: dict[DemoPrompt, Answer] = {
         "Think it through", "How can I time 9 minutes with a 4-minute and a 7-minute hourglass?"
     ): THINK,
     DemoPrompt("Search the web", "Search the web: should I read a stream with EventSource or fetch?"): search,
-    DemoPrompt("Use a tool", "What time is it in Tokyo?"): tell_the_time,
+    DemoPrompt("Use a tool", "What time is it in Tokyo?"): tell_the_time_if_able,
 }
 DEMO_PROMPTS = list(DEMOS)
 
@@ -80,7 +81,7 @@ GREETING = Scenario(text=read_text("greeting"))
 
 class Answers:
     def __init__(self) -> None:
-        self._awaiting_retry: list[str] = []
+        self._turned_away: list[tuple[str, float]] = []
 
     def choose(self, request: Json, pace: float | None) -> Scenario:
         prompt = last_prompt(request).strip()
@@ -97,12 +98,14 @@ class Answers:
         )
 
     def _is_retry(self, request: Json) -> bool:
-        key = digest(request)
-        if key in self._awaiting_retry:
-            self._awaiting_retry.remove(key)
-            return True
-        self._awaiting_retry = [*self._awaiting_retry[-MOST_AWAITED_RETRIES:], key]
-        return False
+        key, now = digest(request), time.monotonic()
+        self._turned_away = [(other, at) for other, at in self._turned_away if now - at < RETRY_WINDOW]
+        earlier = next((entry for entry in self._turned_away if entry[0] == key), None)
+        if earlier:
+            self._turned_away.remove(earlier)
+        else:
+            self._turned_away.append((key, now))
+        return earlier is not None
 
 
 def _rest_of_story(request: Json) -> Scenario | None:

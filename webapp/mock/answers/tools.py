@@ -4,6 +4,7 @@ from webapp.mock.prompt import blocks_of, turns
 from webapp.mock.scenario import Scenario
 from webapp.protocol.events import Json
 
+CLOCK = "get_current_time"
 SOURCES = {
     "standard": (
         "HTML Standard: Server-sent events",
@@ -68,7 +69,7 @@ def pause_then_finish(request: Json) -> Scenario:
 def tell_the_time(request: Json) -> Scenario:
     last = turns(request)[-1][-1]
     if last.type != "tool_result":
-        call = {"type": "tool_use", "name": "get_current_time", "input": {"timezone": "Asia/Tokyo"}}
+        call = {"type": "tool_use", "name": CLOCK, "input": {"timezone": "Asia/Tokyo"}}
         return Scenario(text="I have no clock of my own, so I'll ask for one.", blocks=[call], delta_size=4)
     said = " ".join(
         block["text"] for block in blocks_of(last.block.get("content")) if block["type"] == "text"
@@ -79,3 +80,9 @@ def tell_the_time(request: Json) -> Scenario:
     return Scenario(
         text=f"Here is the time in Tokyo:\n\n{quoted}\n\nMy words are scripted, but that tool call was real."
     )
+
+
+def tell_the_time_if_able(request: Json) -> Scenario:
+    if any(tool.get("name") == CLOCK for tool in request.get("tools") or ()):
+        return tell_the_time(request)
+    return Scenario(text=f"For that I need the `{CLOCK}` tool. Switch tools on, then ask me again.")

@@ -21,8 +21,7 @@ def check_history(request: Json, model: Model, issued: Issued) -> None:
     if not merged:
         raise invalid("messages", "at least one message is required")
     for part in parts(request):
-        if part.role != "tools":
-            _check_block(part, issued)
+        _check_block(part, issued)
     _check_own_calls(merged)
     _check_server_calls(merged)
     _check_ending(merged[-1][-1], model, issued)
@@ -85,15 +84,13 @@ def _check_server_calls(merged: list[list[Part]]) -> None:
     """A server tool's result may come a round later, but before the user speaks again."""
     waiting: dict[str, Part] = {}
     for part in (part for turn in merged for part in turn):
-        if part.type in ("server_tool_use", "mcp_tool_use"):
-            waiting[part.block["id"]] = part
+        if part.type.endswith("_tool_use"):
+            waiting[str(part.block.get("id"))] = part
         elif _is_server_result(part):
             _answer(waiting, [part])
         elif waiting and part.role == "user" and part.type != "tool_result":
             call_id, call = next(iter(waiting.items()))
-            problem = (
-                f"{call.block['name']} tool use with id {call_id} was found without a corresponding result"
-            )
+            problem = f"{call.block.get('name')} tool use with id {call_id} was found without a corresponding result"
             raise invalid(call.path, problem)
 
 

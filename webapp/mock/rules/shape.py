@@ -1,5 +1,6 @@
 """Which fields a body may have, and of what type. Every other rule relies on these."""
 
+import re
 from collections.abc import Set
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -56,6 +57,8 @@ OWN_TOOL = Shape(
     | MARKER
     | _anything("allowed_callers defer_loading eager_input_streaming input_examples strict"),
 )
+
+SERVER_TOOL_TYPE = re.compile(r"\w+_\d{8}|mcp_toolset|tool_search_tool_(bm25|regex)")
 
 DISPLAY = {"display": str, "block_binding": Json}
 THINKING = {
@@ -122,6 +125,8 @@ def check_shape(request: Json, issued_types: Set[str], *, beta: bool, counting: 
     for index, tool in enumerate(request.get("tools") or ()):
         if is_own_tool(tool):
             check_fields(tool, f"tools.{index}.", OWN_TOOL)
+        elif not SERVER_TOOL_TYPE.fullmatch(str(tool["type"])):
+            raise invalid(f"tools.{index}", f"Input tag {tool['type']!r} is not a type of tool")
         _check_marker(tool, f"tools.{index}.")
     _check_blocks(request.get("system"), "system.", TEXT)
     # A block of a type that is newer than this table goes back as it came.
@@ -163,7 +168,7 @@ def _check_tagged(value: Json, path: str, shapes: dict[str, Shape]) -> None:
 
 def _check_marker(value: Json, path: str) -> None:
     if value.get("cache_control") is not None:
-        check_fields(value, path, Shape({}, dict.fromkeys(value, Any) | MARKER))
+        check_fields({"cache_control": value["cache_control"]}, path, Shape({}, MARKER))
         check_fields(value["cache_control"], f"{path}cache_control.", CACHE_CONTROL)
 
 
