@@ -35,7 +35,7 @@ function drawUsage() {
     find(usage, ".context"),
     share === null ? "" : `${share < 0.01 ? "<1" : Math.round(100 * share)}% of context`,
   );
-  setText(find(usage, ".cost"), cost ? formatCost(cost.total) : "");
+  setText(find(usage, ".cost"), cost ? formatCost(cost) : "");
 }
 
 export function startHeader() {

@@ -21,11 +21,9 @@
  * @property {import("../stream/events.js").StoredReply | null} reply
  */
 
-/** @typedef {import("../stream/events.js").Cost} Cost */
-
 /** @typedef {{id: string, title: string, pinned: boolean, archived: boolean, project_id: string | null}} Heading */
 
-/** @typedef {Heading & {settings: Settings, cost: Cost | null, earlier: number, turns: Turn[]}} StoredConversation */
+/** @typedef {Heading & {settings: Settings, cost: number | null, earlier: number, turns: Turn[]}} StoredConversation */
 
 /** @typedef {{turn_id: string | null, snippet: {text: string, match: boolean}[]}} Hit */
 

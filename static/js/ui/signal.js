@@ -1,18 +1,18 @@
 /**
  * Something that happens, for modules that should not know of each other.
+ * As with DOM events, a listener that throws does not keep the others from hearing.
  * @template [Detail=void]
  */
 export class Signal {
-  /** @type {((detail: Detail) => void)[]} */
-  #listeners = [];
+  #target = new EventTarget();
 
   /** @param {(detail: Detail) => void} listener */
   listen(listener) {
-    this.#listeners.push(listener);
+    this.#target.addEventListener("signal", (event) => listener(/** @type {CustomEvent} */ (event).detail));
   }
 
   /** @param {Detail} detail */
   emit(detail) {
-    for (const listener of this.#listeners) listener(detail);
+    this.#target.dispatchEvent(new CustomEvent("signal", { detail }));
   }
 }

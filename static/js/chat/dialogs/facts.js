@@ -1,5 +1,5 @@
 import { element } from "../../ui/dom.js";
 
-/** The rows of a description list. @param {[string, Node | string][]} pairs */
+/** The rows of a description list. @param {(Node | string)[][]} pairs Each a name and a value. */
 export const facts = (pairs) =>
   pairs.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]);

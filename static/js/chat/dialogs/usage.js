@@ -1,33 +1,46 @@
-import { find } from "../../ui/dom.js";
 import { formatCost, formatCount } from "../../ui/format.js";
 import { contextOf } from "../model/context.js";
 import { conversation } from "../model/current.js";
 import { Dialog } from "./dialog.js";
 import { facts } from "./facts.js";
 
-/** @type {[keyof import("../types.js").Cost, string][]} */
-const PARTS = [
-  ["input", "Input"],
-  ["cache_read", "Cache reads"],
-  ["cache_write", "Cache writes"],
-  ["output", "Output"],
-  ["searches", "Web searches"],
-  ["total", "Total"],
-];
+/** @import { Cost } from "../../stream/events.js" */
 
-export function open() {
+/** @type {[string, keyof Cost][]} */
+const PARTS = [
+  ["Input", "input"],
+  ["Cache reads", "cache_read"],
+  ["Cache writes", "cache_write"],
+  ["Output", "output"],
+  ["Web searches", "searches"],
+];
+/** Less than any reply costs, and more than a rounding error. */
+const NOTHING = 1e-9;
+
+/** @param {number} total Over all branches. @param {Cost[]} costs Those of this branch's replies. */
+function costRows(total, costs) {
+  const sum = (/** @type {keyof Cost} */ part) => costs.reduce((dollars, cost) => dollars + cost[part], 0);
+  const elsewhere = total - sum("total");
+  return facts([
+    ...PARTS.map(([name, part]) => [name, formatCost(sum(part))]),
+    ...elsewhere > NOTHING ? [["Other versions", formatCost(elsewhere)]] : [],
+    ["Total", formatCost(total)],
+  ]);
+}
+
+export async function open() {
+  await Promise.all([conversation.refresh(), conversation.readEarlier()]);
   const dialog = new Dialog("usage");
   const { used, limit, share } = contextOf(conversation);
-  const { cost } = conversation;
   dialog.find(".context").textContent = used
     ? `This branch takes ${formatCount(used)}${limit ? ` of the model’s ${formatCount(limit)}` : ""} tokens.`
     : "No reply on this branch has been counted yet.";
-  Object.assign(find(dialog.element, "meter"), { value: share ?? 0, hidden: share === null });
-  if (cost) {
-    dialog.find(".facts").append(...facts(PARTS.map(([part, name]) => [name, formatCost(cost[part])])));
-  }
-  dialog.find(".cost-note").textContent = cost
-    ? "The cost of every reply in this conversation, on all its branches."
-    : "No price is known for this conversation’s replies.";
+  Object.assign(dialog.find("meter"), { value: share ?? 0, hidden: share === null });
+
+  const summaries = conversation.turns.flatMap((turn) => turn.reply?.summary ?? []);
+  const costs = summaries.flatMap((summary) => summary.cost ?? []);
+  if (conversation.cost !== null) dialog.find(".facts").append(...costRows(conversation.cost, costs));
+  dialog.find(".unpriced").hidden = summaries.every((summary) => summary.cost || !summary.input_tokens);
+  dialog.find(".partial").hidden = summaries.every((summary) => summary.final || !summary.cost?.total);
   dialog.show();
 }

@@ -6,7 +6,7 @@ import { Draft } from "./draft.js";
 import { changed, replyEnded, saved } from "./signals.js";
 
 /** @import { ReplyStart, Sink } from "../../stream/events.js" */
-/** @import { Cost, Heading, Settings, StoredConversation, Turn } from "../types.js" */
+/** @import { Heading, Settings, StoredConversation, Turn } from "../types.js" */
 /** @import { Message } from "./draft.js" */
 
 /** Enough to fill a screen; the turns before them are read once those are on it. */
@@ -16,7 +16,7 @@ const LAST_TURNS = 12;
 export class Conversation {
   /** Whether the server's copy has been read. */
   loaded = false;
-  /** @type {Cost | null} */
+  /** In US dollars, over all branches. @type {number | null} */
   cost = null;
   /** The chosen branch, or its end. @type {Turn[]} */
   turns = [];
