@@ -1,5 +1,5 @@
 // Keeps the page in step with other tabs and devices, without holding a connection for it.
-import { loadProjects, loadUpstream } from "./model/catalog.js";
+import { loadModels, loadProjects, loadUpstream } from "./model/catalog.js";
 import { conversation } from "./model/current.js";
 import { replyEnded, saved } from "./model/signals.js";
 import { refreshConversation } from "./navigation.js";
@@ -19,13 +19,14 @@ const reloadLists = () => [mainList.reload(), projectList.reload()];
 
 function catchUp() {
   if (!document.hidden) {
-    return quietly([refreshConversation(), ...reloadLists(), loadProjects(), loadUpstream()]);
+    return quietly([refreshConversation(), ...reloadLists(), loadProjects(), loadUpstream(), loadModels()]);
   }
 }
 
 async function poll() {
   const unread = conversation.id && !conversation.loaded && !conversation.replying;
-  if (!document.hidden && (unread || await mainList.isStale().catch(() => false))) await catchUp();
+  if (document.hidden) await quietly([conversation.draft.queued && conversation.checkForEnd()]);
+  else if (unread || await mainList.isStale().catch(() => false)) await catchUp();
   setTimeout(poll, mainList.marksOtherReply ? POLL_MS.running : POLL_MS.idle);
 }
 

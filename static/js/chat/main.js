@@ -46,6 +46,5 @@ startNavigation();
 if (typedWhileLoading) {
   conversation.draft.write({ text: conversation.draft.written.text + typedWhileLoading });
 }
-loadModels();
+for (const load of [loadUpstream, loadModels, loadProjects]) load();
 listArchive(false);
-Promise.allSettled([loadUpstream(), loadProjects()]); // Read again whenever the page catches up.

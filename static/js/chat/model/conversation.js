@@ -67,6 +67,17 @@ export class Conversation {
     await this.#read(`?last=${LAST_TURNS}`);
   }
 
+  /** Asks whether the live reply has ended, for a hidden tab, which holds no stream to tell it. */
+  async checkForEnd() {
+    const [stream, turn] = [this.#stream, this.turns.at(-1)];
+    if (!stream || !turn?.id) return;
+    const reply = await api("GET", `/api/replies/${turn.id}`);
+    if (reply.status === "streaming" || stream !== this.#stream) return;
+    stream.close();
+    this.#sinkOf(turn)?.replace(reply);
+    this.#sink(turn).event({ ...reply, type: "reply_end" });
+  }
+
   /** Reads the turns before those that it holds, if there are any. */
   async readEarlier() {
     if (!this.turns[0]?.parent_id) return;
