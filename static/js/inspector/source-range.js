@@ -1,7 +1,7 @@
 /** A word, or one other visible character. */
 const TOKEN = /[\p{L}\p{N}]+|\S/gu;
 /** Text on the page that does not come from the source as it stands. */
-const ADDED = "button, .katex";
+const ADDED = ".math";
 /** The most that the source may hold between two tokens that show, such as a link's address. */
 const LONGEST_GAP = 2000;
 

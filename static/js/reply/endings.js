@@ -56,7 +56,7 @@ const STOP_REASONS = new Map([
   }],
 ]);
 
-const SETTINGS_FAULTS = ["authentication_error", "permission_error"];
+const SETTINGS_FAULTS = ["authentication_error", "permission_error", "not_found_error", "redirect"];
 
 /** @param {Ending} ending @param {Content} content @returns {Wording} */
 export function wordingOf(ending, content) {
@@ -68,9 +68,7 @@ export function wordingOf(ending, content) {
   }
 
   const { type = "", message = "The reply broke off.", detail } = ending.error ?? {};
-  if (type === "exceed_context_size_error" || /prompt is too long/i.test(detail ?? "")) {
-    return { ...FULL, detail };
-  }
+  if (type === "context_full") return { ...FULL, detail };
   return {
     words: ending.status === "failed" ? "Failed" : "Interrupted",
     advice: message,

@@ -1,5 +1,6 @@
-/** "0.42 s", "3.1 s", "25 s", "2 min 5 s". @param {number} ms */
+/** "8 ms", "0.42 s", "3.1 s", "25 s", "2 min 5 s". @param {number} ms */
 export function formatDuration(ms) {
+  if (ms < 99.5) return `${Math.round(ms)} ms`;
   const seconds = ms / 1000;
   if (seconds < 59.5) return `${seconds.toFixed(seconds < 0.995 ? 2 : seconds < 9.95 ? 1 : 0)} s`;
   const whole = Math.round(seconds);

@@ -50,7 +50,10 @@ export class ReplyView {
         return this.#showProgress();
       case "content_block_start":
         this.body.start(event.index ?? 0, event.content_block);
-        return this.#showProgress();
+        // The model reads a result before it writes again.
+        return event.content_block.type.endsWith("tool_result")
+          ? this.#activity.wait()
+          : this.#showProgress();
       case "content_block_stop":
         return this.body.stop(event.index ?? 0, event.incomplete);
       case "message_start":
