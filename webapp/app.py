@@ -1,18 +1,20 @@
 """The app factory. Call it in a process that gevent has patched."""
 
+import atexit
 import importlib
 import pkgutil
 
 import flask
 
 from webapp import background
-from webapp.chat import deletion
+from webapp.chat import deletion, files
 from webapp.chat.ask import Chat
 from webapp.chat.search import index
 from webapp.chat.upstreams import Upstreams
 from webapp.replies.service import Replies
 from webapp.settings import Settings
 from webapp.store.migrate import open_database
+from webapp.tools.toolbox import Toolbox
 from webapp.usage.prices import Prices, load_overrides
 from webapp.web import assets, errors, guards, headers, routes
 from webapp.web.context import Services
@@ -38,4 +40,8 @@ def start_services(settings: Settings) -> Services:
     background.every(index.INDEX_SECONDS, lambda: index.keep_up(database))
     upstreams = Upstreams(database, settings)
     replies = Replies(database, Prices(load_overrides(settings.prices_file)), settings)
-    return Services(settings, database, upstreams, replies, Chat(database, upstreams, replies))
+    toolbox = Toolbox(settings.data_dir)
+    atexit.register(toolbox.close)
+    background.every(600, lambda: files.forget_unused(database))
+    chat = Chat(settings, database, upstreams, replies, toolbox)
+    return Services(settings, database, upstreams, replies, toolbox, chat)

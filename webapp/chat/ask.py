@@ -1,99 +1,130 @@
 """Turns a question into stored turns and a running reply."""
 
-import time
+from typing import NamedTuple
 
-import msgspec
 import sqlalchemy as sa
-from msgspec import UNSET, UnsetType
 
-from webapp.chat import options, requests
-from webapp.chat.options import Id, Options, Text
+from webapp.chat import attachments, options, projects, requests, tool_use
+from webapp.chat.options import Options
 from webapp.chat.policy import ChatPolicy
-from webapp.chat.titles import title_from
+from webapp.chat.question import Question, add_turns, conversation_for
 from webapp.chat.upstreams import Upstreams
 from webapp.errors import Refusal
 from webapp.protocol.events import Json
 from webapp.replies.log import Log
 from webapp.replies.service import Plan, Replies
-from webapp.store import conversations, turns
+from webapp.replies.transcript import Transcript
+from webapp.settings import Settings
+from webapp.store import conversations, errands, files, turns
 from webapp.store.columns import new_id
-from webapp.store.conversations import Conversation
 from webapp.store.database import Database
 from webapp.store.replies import Reply
-from webapp.store.turns import Node
+from webapp.tools.tool import Tool
+from webapp.tools.toolbox import Toolbox
+from webapp.upstream.endpoint import Endpoint
+
+__all__ = ["Chat", "ContextFull", "Question"]
 
 
-class Question(msgspec.Struct, forbid_unknown_fields=True):
-    text: Text = ""
-    conversation_id: Id | None = None
-    parent_id: Id | UnsetType | None = UNSET  # Unset is the end of the chosen branch; null is a new root.
-    retry: Id | None = None
-    settings: Options = msgspec.field(default_factory=Options)
-    stream: bool = True
-    standalone: bool = False
-    demo: bool = False
+class ContextFull(Refusal):
+    def __init__(self) -> None:
+        super().__init__("The text is too long for the model.", 413)
 
-    def __post_init__(self) -> None:
-        if self.retry and (self.text or self.parent_id is not UNSET):
-            raise Refusal("A retry asks the same again, so it takes neither `text` nor `parent_id`.")
-        if not (self.retry or self.text.strip()):
-            raise Refusal("The message is empty. Give it some `text`.")
-        if (self.retry or self.parent_id) and not self.conversation_id:
-            raise Refusal("`retry` and `parent_id` need a `conversation_id`.")
-        if self.standalone and self.conversation_id:
-            raise Refusal("A `standalone` reply has no `conversation_id`.")
+
+class Place(NamedTuple):
+    """Where a reply stands, and what it takes from there."""
+
+    reply: Reply
+    settings: Json
+    own_files: list[str]
+    project_files: list[str]
+    opening: Json
 
 
 class Chat:
-    def __init__(self, database: Database, upstreams: Upstreams, replies: Replies) -> None:
-        self._database, self._upstreams, self._replies = database, upstreams, replies
+    def __init__(
+        self, settings: Settings, database: Database, upstreams: Upstreams, replies: Replies, toolbox: Toolbox
+    ) -> None:
+        self._settings, self._database, self._upstreams = settings, database, upstreams
+        self._replies, self._toolbox = replies, toolbox
 
     def ask(self, owner_id: str, question: Question, idempotency_key: str | None = None) -> Log:
         # Whatever may wait on the network comes before the transaction.
         endpoint = self._upstreams.demo if question.demo else self._upstreams.current()
         catalogue = self._upstreams.catalogue(endpoint)
+        tools = self._tools_for(owner_id, question, endpoint)
 
         def plan(connection: sa.Connection) -> Plan:
-            reply = Reply(new_id(), owner_id, conversation_id=None)
-            settings, opening = question.settings.applied_to({}), {}
-            if not question.standalone:
-                conversation = _conversation(connection, owner_id, question)
-                reply = reply._replace(conversation_id=conversation.id)
-                settings = question.settings.applied_to(conversation.settings)
-                opening = _add_turns(connection, conversation, question, reply.id, settings)
-            model = catalogue.find(settings.get("model"))
-            parameters = options.parameters(settings, model) | {"stream": question.stream}
-            request = requests.describe(endpoint, parameters, question.text if question.standalone else None)
-            policy = ChatPolicy(self._database, endpoint, reply, request)
-            return Plan(reply, request, policy, opening | {"model": model.id})
+            place = (
+                _standalone(owner_id, question)
+                if question.standalone
+                else _placed(connection, owner_id, question)
+            )
+            model = catalogue.find(place.settings.get("model"))
+            attached = files.get(connection, owner_id, place.project_files + place.own_files)
+            attachments.check_room(attached, model)
+            request = requests.describe(
+                endpoint,
+                options.parameters(place.settings, model, tools.values()) | {"stream": question.stream},
+                documents=True,
+                project_files=place.project_files,
+                prompt=question.prompt if question.standalone else None,
+            )
+            policy = ChatPolicy(
+                self._settings, self._database, endpoint, model, place.reply, request, tools, bool(attached)
+            )
+            return Plan(place.reply, request, policy, place.opening | {"model": model.id})
 
         return self._replies.start(owner_id, idempotency_key, plan)
 
+    def errand(
+        self, owner_id: str, prompt: str, model: str | None = None, max_tokens: int | None = None
+    ) -> str:
+        """The model's whole answer to one prompt, outside any conversation. Thinking counts toward `max_tokens`."""
+        settings = Options(model=model, max_tokens=max_tokens, effort="low")
+        log = self.ask(owner_id, Question(prompt, settings=settings, standalone=True))
+        for _ in log.follow(0):
+            pass
+        entries = list(log.entries())
+        with self._database.write() as connection:
+            errands.forget(connection, entries[0].data["reply_id"])
+        return _answer_text(Transcript.of(entries).contents()["messages"], entries[-1].data)
 
-def _conversation(connection: sa.Connection, owner_id: str, question: Question) -> Conversation:
+    def _tools_for(self, owner_id: str, question: Question, endpoint: Endpoint) -> dict[str, Tool]:
+        saved: Json = {}
+        if question.conversation_id:
+            with self._database.read() as connection:
+                saved = conversations.get(connection, owner_id, question.conversation_id).settings
+        usual = not question.standalone and tool_use.on_by_default(self._toolbox, endpoint)
+        return self._toolbox.tools() if question.settings.applied_to(saved).get("tools", usual) else {}
+
+
+def _standalone(owner_id: str, question: Question) -> Place:
+    return Place(Reply(new_id(), owner_id, None), question.settings.applied_to({}), question.files, [], {})
+
+
+def _placed(connection: sa.Connection, owner_id: str, question: Question) -> Place:
+    conversation = conversation_for(connection, owner_id, question)
+    reply = Reply(new_id(), owner_id, conversation.id)
+    settings = question.settings.applied_to(conversation.settings)
+    prompt_id = add_turns(connection, conversation, question, reply.id, settings)
+    settings, project_files = projects.applied(connection, conversation, settings)
+    own_files = question.files
     if question.conversation_id:
-        return conversations.get(connection, owner_id, question.conversation_id, lock=True)
-    return conversations.add(connection, owner_id, title_from(question.text))
-
-
-def _add_turns(
-    connection: sa.Connection, conversation: Conversation, question: Question, reply_id: str, settings: Json
-) -> Json:
-    if question.retry:
-        retried = turns.get(connection, conversation.id, question.retry)
-        if retried.role != "assistant" or retried.parent_id is None:
-            raise Refusal("Only a reply to a message can be retried.")
-        prompt_id = retried.parent_id
-    else:
-        parent_id = conversation.leaf_id if question.parent_id is UNSET else question.parent_id
-        if parent_id and turns.get(connection, conversation.id, parent_id).status == "streaming":
-            raise Refusal("The last reply is still being written. Wait for it, or stop it.", 409)
-        prompt_id = new_id()
-        turns.add(
-            connection, conversation.id, Node(prompt_id, parent_id), {"text": question.text, "files": []}
-        )
-    turns.add(connection, conversation.id, Node(reply_id, prompt_id), None)
-    conversations.update(
-        connection, conversation, settings=settings, leaf_id=reply_id, updated_at=time.time()
+        own_files = turns.file_ids_on_branch(connection, conversation.id, prompt_id)
+    return Place(
+        reply, settings, own_files, project_files, {"prompt_id": prompt_id, "title": conversation.title}
     )
-    return {"prompt_id": prompt_id, "title": conversation.title}
+
+
+def _answer_text(messages: list[Json], ending: Json) -> str:
+    error, stop_reason = ending["error"] or {}, (ending["summary"] or {}).get("stop_reason")
+    if error.get("type") == "context_full" or stop_reason == "model_context_window_exceeded":
+        raise ContextFull
+    if ending["status"] != "complete":
+        raise Refusal(error.get("message", "The reply was stopped."), 502)
+    blocks = (block for message in messages for block in message["content"])
+    text = "".join(block["text"] for block in blocks if block["type"] == "text").strip()
+    if not text or stop_reason in ("refusal", "max_tokens"):
+        raise Refusal(f"The model did not give a whole answer ({stop_reason}).", 502)
+    return text

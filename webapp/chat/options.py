@@ -1,11 +1,13 @@
 """A conversation's settings, and the request parameters that they become for a given model."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 import msgspec
 from msgspec import UNSET, Meta, UnsetType
 
 from webapp.protocol.events import Json
+from webapp.tools.tool import Tool
 from webapp.upstream.models import Model
 
 MAX_TEXT_CHARS = 4_000_000  # About a full context of a million tokens.
@@ -40,7 +42,7 @@ class Options(msgspec.Struct, forbid_unknown_fields=True):
         return {name: value for name, value in merged.items() if value is not None}
 
 
-def parameters(settings: Json, model: Model) -> Json:
+def parameters(settings: Json, model: Model, own_tools: Iterable[Tool] = ()) -> Json:
     """A setting that the model does not have is left out, so that changing the model never breaks a chat."""
     wanted = settings.get("max_tokens") or (USUAL_MAX_TOKENS if model.max_tokens else CAUTIOUS_MAX_TOKENS)
     tools = [SERVER_TOOLS[name] | {"name": name} for name in model.server_tools if settings.get(name)]
@@ -48,7 +50,7 @@ def parameters(settings: Json, model: Model) -> Json:
         "system": settings.get("system", "").strip(),
         "thinking": model.thinking == "adaptive" and {"type": "adaptive", "display": "summarized"},
         "output_config": settings.get("effort") in model.efforts and {"effort": settings["effort"]},
-        "tools": tools,
+        "tools": tools + [tool.definition for tool in own_tools],
     }
     return {
         "model": model.id,

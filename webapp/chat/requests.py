@@ -6,6 +6,7 @@ from dataclasses import replace
 import msgspec
 import sqlalchemy as sa
 
+from webapp.chat import attachments
 from webapp.chat.history import Exchange, build_messages
 from webapp.protocol.events import Json
 from webapp.store import turns
@@ -15,12 +16,16 @@ from webapp.upstream.endpoint import Endpoint
 PATH = "/v1/messages"
 
 
-def describe(endpoint: Endpoint, parameters: Json, standalone_text: str | None = None) -> Json:
-    """All that is stored of a request. It holds neither the key nor the history."""
+def describe(
+    endpoint: Endpoint, parameters: Json, *, documents: bool, project_files: list[str], prompt: Json | None
+) -> Json:
+    """All that is stored of a request: neither the key nor the history. Only a standalone one has a `prompt`."""
     bound_to = (
         "demo" if endpoint.demo else endpoint.base_url,
         parameters.get("system"),
         parameters.get("tools"),
+        documents,
+        project_files,
     )
     return {
         "url": endpoint.base_url + PATH,
@@ -28,7 +33,9 @@ def describe(endpoint: Endpoint, parameters: Json, standalone_text: str | None =
         "auth": "bearer" if endpoint.bearer else "x-api-key",
         "parameters": parameters,
         "binding": hashlib.sha256(msgspec.json.encode(bound_to, order="sorted")).hexdigest()[:16],
-        "text": standalone_text,
+        "documents": documents,
+        "project_files": project_files,
+        "prompt": prompt,
     }
 
 
@@ -38,16 +45,23 @@ def offered_tools(request: Json) -> list[str]:
 
 
 def load_branch(connection: sa.Connection, reply: Reply, request: Json) -> list[Exchange]:
-    """The exchanges up to and including this reply's."""
-    if reply.conversation_id is None:
-        return [_asked_with(Exchange(request["text"]), request)]
+    """The exchanges up to and including this reply's. The project's files go ahead of the first prompt's own."""
+
     branch: list[Exchange] = []
+
+    def exchange(prompt: Json) -> Exchange:
+        file_ids = [*(() if branch else request["project_files"]), *prompt.get("files", ())]
+        blocks = attachments.blocks(connection, reply.owner_id, file_ids, documents=request["documents"])
+        return Exchange(prompt["text"], blocks)
+
+    if reply.conversation_id is None:
+        return [_asked_with(exchange(request["prompt"]), request)]
     for turn in turns.branch(connection, reply.conversation_id, reply.id):
         if turn.content:
-            branch.append(Exchange(turn.content["text"]))
+            branch.append(exchange(turn.content))
         elif branch:
             # An import may hold two replies in a row.
-            asked = Exchange("") if branch[-1].outcome else branch.pop()
+            asked = exchange({"text": ""}) if branch[-1].outcome else branch.pop()
             branch.append(replace(_asked_with(asked, turn.request or {}), outcome=turn.outcome or {}))
     return branch
 

@@ -62,6 +62,13 @@ def find(connection: sa.Connection, owner_id: str, file_ids: Sequence[str]) -> d
     return {row.id: File(*row) for row in connection.execute(query)}
 
 
+def get(connection: sa.Connection, owner_id: str, file_ids: Sequence[str]) -> list[File]:
+    found = find(connection, owner_id, file_ids)
+    if not found.keys() >= set(file_ids):
+        raise Refusal("An attached file is no longer here. Remove it and attach it again.")
+    return [found[file_id] for file_id in file_ids]
+
+
 def data_of(connection: sa.Connection, owner_id: str, file_id: str) -> bytes:
     query = sa.select(file_data.c.data).join(files).where(files.c.owner_id == owner_id, files.c.id == file_id)
     data: bytes | None = connection.scalar(query)
@@ -72,8 +79,7 @@ def data_of(connection: sa.Connection, owner_id: str, file_id: str) -> bytes:
 
 def claim(connection: sa.Connection, owner_id: str, file_ids: Sequence[str]) -> None:
     """Call before adding rows that refer to the files. From then on they last as long as such a row does."""
-    if len(find(connection, owner_id, file_ids)) < len(set(file_ids)):
-        raise Refusal("An attached file is no longer here. Remove it and attach it again.")
+    get(connection, owner_id, file_ids)
     connection.execute(files.update().where(files.c.id.in_(file_ids)).values(kept_until=0))
 
 

@@ -8,6 +8,7 @@ import sqlalchemy as sa
 
 from webapp.errors import Refusal
 from webapp.protocol.events import Json
+from webapp.store.files import turn_files
 from webapp.store.schema import replies, turns
 
 
@@ -35,6 +36,7 @@ _ONE = _TURNS.where(_in_conversation, turns.c.id == sa.bindparam("turn"))
 _SOME = _TURNS.where(turns.c.id.in_(sa.bindparam("ids", expanding=True)))
 _TREE = sa.select(*turns.c[Node._fields]).where(_in_conversation).order_by(turns.c.created_at, turns.c.id)
 _ADD = turns.insert()
+_FILES = sa.select(turn_files).join(turns).where(_in_conversation)
 
 
 def add(connection: sa.Connection, conversation_id: str, node: Node, content: Json | None) -> None:
@@ -71,3 +73,10 @@ def load(connection: sa.Connection, turn_ids: Sequence[str]) -> list[Turn]:
 
 def branch(connection: sa.Connection, conversation_id: str, leaf_id: str | None) -> list[Turn]:
     return load(connection, path_to(tree(connection, conversation_id), leaf_id))
+
+
+def file_ids_on_branch(connection: sa.Connection, conversation_id: str, leaf_id: str) -> list[str]:
+    """A file that two turns attach is listed twice."""
+    uses = connection.execute(_FILES, {"conversation": conversation_id}).all()
+    on_branch = set(path_to(tree(connection, conversation_id), leaf_id)) if uses else set()
+    return [use.file_id for use in uses if use.turn_id in on_branch]

@@ -9,6 +9,7 @@ from webapp.chat.upstreams import Upstreams
 from webapp.replies.service import Replies
 from webapp.settings import Settings
 from webapp.store.database import Database
+from webapp.tools.toolbox import Toolbox
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,7 @@ class Services:
     database: Database
     upstreams: Upstreams
     replies: Replies
+    toolbox: Toolbox
     chat: Chat
 
 

@@ -1,0 +1,130 @@
+"""Answers one message's tool calls: each runs as soon as it is allowed, alongside the others."""
+
+import contextlib
+import time
+from dataclasses import dataclass
+
+import gevent
+import msgspec
+from gevent.pool import Pool
+from gevent.queue import Empty
+
+from webapp.protocol.events import Json
+from webapp.replies.producer import Producer
+from webapp.settings import Settings
+from webapp.store import approvals
+from webapp.store.database import Database, Unavailable
+from webapp.tools.tool import Result, Tool, text_block
+
+MAX_PARALLEL_CALLS = 16
+DENIED = Result.error("The user denied this call.")
+UNANSWERED = Result.error("This call was not run, because nobody approved it in time.")
+NO_ROOM = text_block("[Left out, because the conversation has no room for it.]")
+
+
+@dataclass
+class Room:
+    """What the next request can still take. A result that overran it would block the conversation for good."""
+
+    size: int
+    images: int
+
+    def admit(self, block: Json) -> Json:
+        size, images = len(msgspec.json.encode(block)), block["type"] == "image"
+        if size > self.size or (images and self.images <= 0):
+            return NO_ROOM
+        self.size -= size
+        self.images -= images
+        return block
+
+
+@dataclass
+class ToolRound:
+    producer: Producer
+    tools: dict[str, Tool]
+    room: Room
+    owner_id: str
+    database: Database
+    settings: Settings
+
+    def answer(self, calls: list[Json]) -> bool:
+        """Gives every call a result. False if the user left some unanswered."""
+        running = Pool(MAX_PARALLEL_CALLS)
+        try:
+            unanswered = self._ask_and_start(calls, running)
+            for call in unanswered:
+                self.report(call, UNANSWERED)
+            running.join(raise_error=True)
+            return not unanswered
+        finally:
+            running.kill()  # After a Stop.
+
+    def _ask_and_start(self, calls: list[Json], running: Pool) -> list[Json]:
+        decisions = self.producer.decisions
+        while not decisions.empty():  # What was said before the question is no answer to it.
+            decisions.get()
+        allowed = self._always_allowed()
+        waiting = {call["id"]: call for call in calls}
+        for call in calls:
+            if call["name"] not in allowed:
+                self.producer.emit("reply_approval", tool_use_id=call["id"], name=call["name"])
+        deadline = time.monotonic() + 3600
+        while True:
+            for call in [call for call in waiting.values() if call["name"] in allowed]:
+                running.spawn(self._run, waiting.pop(call["id"]))
+            if not waiting:
+                return []
+            try:
+                answer = decisions.get(timeout=max(deadline - time.monotonic(), 0))
+            except Empty:
+                return list(waiting.values())
+            match answer["decision"], waiting.get(answer["tool_use_id"]):
+                case _, None:
+                    pass  # A repeat, or another tab was first.
+                case "deny", call:
+                    self.report(waiting.pop(call["id"]), DENIED)
+                case "once", call:
+                    running.spawn(self._run, waiting.pop(call["id"]))
+                case "always", call:
+                    allowed.add(call["name"])
+                    self._remember(call["name"])
+
+    def _run(self, call: Json) -> None:
+        self.producer.emit("reply_tool_run", tool_use_id=call["id"])
+        seconds = 120
+        result = Result.error(f"The tool did not answer within {seconds} s, so the call was cancelled.")
+        with gevent.Timeout(seconds, False):
+            result = self.tools[call["name"]].run(call["input"])
+        self.report(call, result)
+
+    def report(self, call: Json, result: Result) -> None:
+        content = [self.room.admit(block) for block in result.content]
+        self.producer.emit(
+            "reply_tool_result", tool_use_id=call["id"], content=content, is_error=result.is_error
+        )
+
+    # Without the database the user is only asked once more, which is no reason to end a reply.
+
+    def _always_allowed(self) -> set[str]:
+        with contextlib.suppress(Unavailable), self.database.read() as connection:
+            return approvals.allowed(connection, self.owner_id)
+        return set()
+
+    def _remember(self, tool: str) -> None:
+        with contextlib.suppress(Unavailable), self.database.write() as connection:
+            approvals.allow(connection, self.owner_id, tool)
+
+
+def runnable_calls(message: Json, tools: dict[str, Tool], answered: Json) -> list[Json]:
+    """All of the message's calls or none: the API wants each answered, and an approval must name exactly one."""
+    calls = [block for block in message["content"] if block["type"] == "tool_use"]
+    sound = [
+        call
+        for call in calls
+        if isinstance(call.get("id"), str)
+        and call["id"] not in answered
+        and str(call.get("name")) in tools
+        and isinstance(call.get("input"), dict)
+        and not call.get("incomplete")
+    ]
+    return calls if len({call["id"] for call in sound}) == len(calls) else []
