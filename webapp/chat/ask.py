@@ -66,7 +66,7 @@ class Chat:
             request = requests.describe(
                 endpoint,
                 options.parameters(place.settings, model, tools.values()) | {"stream": question.stream},
-                documents=True,
+                documents=model.documents,
                 project_files=place.project_files,
                 prompt=question.prompt if question.standalone else None,
             )

@@ -52,6 +52,8 @@ def check_room(attached: Sequence[File], model: Model) -> None:
     images = sum(is_image(file.media_type) for file in attached)
     pages = sum(file.pages for file in attached)
     most = most_pictures(model)
+    if pages and not model.documents:
+        raise Refusal(f"{model.name} cannot read PDFs. Attach the text instead, or choose another model.")
     if encoded_bytes > MAX_ENCODED_BYTES:
         excess = f"{encoded_bytes / 1e6:.1f} MB once encoded; the limit is {MAX_ENCODED_BYTES / 1e6:g} MB"
     elif images > most:

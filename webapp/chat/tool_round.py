@@ -68,7 +68,7 @@ class ToolRound:
         for call in calls:
             if call["name"] not in allowed:
                 self.producer.emit("reply_approval", tool_use_id=call["id"], name=call["name"])
-        deadline = time.monotonic() + 3600
+        deadline = time.monotonic() + self.settings.approval_seconds
         while True:
             for call in [call for call in waiting.values() if call["name"] in allowed]:
                 running.spawn(self._run, waiting.pop(call["id"]))
@@ -91,7 +91,7 @@ class ToolRound:
 
     def _run(self, call: Json) -> None:
         self.producer.emit("reply_tool_run", tool_use_id=call["id"])
-        seconds = 120
+        seconds = self.settings.tool_seconds
         result = Result.error(f"The tool did not answer within {seconds} s, so the call was cancelled.")
         with gevent.Timeout(seconds, False):
             result = self.tools[call["name"]].run(call["input"])

@@ -34,6 +34,7 @@ class Server:
         self._failure: str | None = "it is still starting"
         self._session: Session | None = None
         self._closed = False
+        self._calls_under_way = 0
         self._turn = Semaphore()
         self._checked_at = self._began = time.monotonic()
         self._checking = gevent.spawn(self._check)
@@ -48,7 +49,8 @@ class Server:
         if self._checked_at == self._began:
             self._checking.join(max(self._began + FIRST_WAIT_SECONDS - time.monotonic(), 0))
         age = time.monotonic() - self._checked_at
-        if self._checking.dead and age > (RETRY_SECONDS if self._failure else FRESH_SECONDS):
+        idle = self._checking.dead and not self._calls_under_way  # A busy server may rightly be silent.
+        if idle and age > (RETRY_SECONDS if self._failure else FRESH_SECONDS):
             self._checking = gevent.spawn(self._check)
 
     def close(self) -> None:
@@ -70,10 +72,13 @@ class Server:
         self._checked_at = time.monotonic()
 
     def _call(self, name: str, arguments: Json) -> Result:
+        self._calls_under_way += 1
         try:
             answer = self._working_session().call(name, arguments)
         except Exception as error:  # noqa: BLE001 (the model is told, and the reply goes on)
             return Result.error(f"The call to the server “{self.name}” failed: {self._cause(error)}.")
+        finally:
+            self._calls_under_way -= 1
         return in_thread(lambda: translate.result(answer))
 
     def _working_session(self) -> Session:

@@ -5,7 +5,7 @@ import hashlib
 import re
 from collections.abc import Iterator
 
-import jsonschema  # type: ignore[import-untyped]
+import jsonschema
 import msgspec
 from mcp import types
 

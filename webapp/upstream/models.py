@@ -30,6 +30,7 @@ class Model:
     efforts: list[str] = field(default_factory=list)
     thinking: str | None = None
     server_tools: list[str] = field(default_factory=list)
+    documents: bool = True  # Unless it is known otherwise, since proxies for Claude list no capabilities.
 
 
 def fetch_models(endpoint: Endpoint) -> list[Model]:
@@ -53,11 +54,11 @@ def default_model(models: list[Model]) -> str:
 
 
 def _model(entry: Json) -> Model:
-    def supports(*path: str) -> bool:
+    def supports(*path: str, if_unlisted: bool = False) -> bool:
         capability = entry.get("capabilities")
         for name in (*path, "supported"):
             capability = capability.get(name) if isinstance(capability, dict) else None
-        return capability is True
+        return if_unlisted if capability is None else capability is True
 
     # Web fetch has no capability of its own; it comes with web search.
     tools = {"web_search": "web_search", "web_fetch": "web_search", "code_execution": "code_execution"}
@@ -71,6 +72,8 @@ def _model(entry: Json) -> Model:
             (kind for kind in ("adaptive", "enabled") if supports("thinking", "types", kind)), None
         ),
         server_tools=[tool for tool, capability in tools.items() if supports("server_tools", capability)],
+        # llama-server, which gives `n_ctx`, drops document blocks without a word.
+        documents=supports("pdf_input", if_unlisted=not count(entry, "meta", "n_ctx")),
     )
 
 

@@ -1,0 +1,92 @@
+"""Chats go on whatever becomes of a server or of mcp.json."""
+
+import json
+import sys
+
+import psutil
+import pytest
+
+from tests.support.library import Library
+from tests.support.tools import MCP_SERVER, LiveReply, call, configure, http_server, run_once, stdio_server, text_of
+
+
+@pytest.fixture
+def library(start_rillet):
+    return Library(start_rillet())
+
+
+def server_process(library, mock):
+    return psutil.Process(json.loads(text_of(run_once(library, mock, call("shop__surroundings"))))["pid"])
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def test_a_process_that_dies_is_started_again_and_ends_with_rillet(library, claude_mock, tmp_path):
+    configure(library.server.data_dir, shop=stdio_server(tmp_path))
+    died = run_once(library, claude_mock, call("shop__die"))
+    assert died["is_error"]
+    assert "The call to the server “shop” failed" in text_of(died)
+
+    second = server_process(library, claude_mock)
+    second.kill()
+    library.wait_until(lambda: has_ended(second), "the server has died")
+    third = server_process(library, claude_mock)
+    assert len({json.dumps(request.body["tools"]) for request in claude_mock.requests()}) == 1
+
+    assert library.server.stop() == 0
+    assert has_ended(third)
+    assert "Traceback" not in library.server.output()
+
+
+def test_an_http_server_that_goes_down_and_comes_back(library, claude_mock, tmp_path):
+    with http_server(tmp_path) as port:
+        configure(library.server.data_dir, shop={"url": f"http://127.0.0.1:{port}/mcp?token=sesame"})
+        assert run_once(library, claude_mock, call("shop__die"))["is_error"]
+    down = run_once(library, claude_mock, call("shop__say", text="hello"))
+    assert down["is_error"]
+    with http_server(tmp_path, port):
+        assert text_of(run_once(library, claude_mock, call("shop__say", text="hello"))) == "hello"
+    assert "sesame" not in text_of(down) + library.server.output()
+
+
+def test_a_call_that_takes_too_long_is_cancelled(start_rillet, claude_mock, tmp_path):
+    library = Library(start_rillet(env={"RILLET_TOOL_SECONDS": "2"}))
+    configure(library.server.data_dir, shop=stdio_server(tmp_path))
+    result = run_once(library, claude_mock, call("shop__meet", mine="slow", theirs="never"))
+    assert result["is_error"]
+    assert "did not answer within 2 s" in text_of(result)
+    library.wait_until((tmp_path / "slow.cancelled").exists, "the call is cancelled")
+
+
+def test_an_old_server_with_odd_names_schemas_and_text(library, claude_mock):
+    script = MCP_SERVER.replace("mcp_server.py", "old_mcp_server.py")
+    configure(library.server.data_dir, old={"command": sys.executable, "args": [script]})
+    listing = library.call("GET", "/tools")
+    _, cut, plain = (tool["name"] for tool in listing["tools"])
+    assert (cut[:-8], plain) == ("old__files_cut_emoji_", "old__plain")
+    [problem] = listing["problems"]
+    assert "“draft4” of “old” is left out" in problem
+
+    assert "undecodable text" in text_of(run_once(library, claude_mock, call(cut)))
+    assert text_of(run_once(library, claude_mock, call(plain))) == "fine"
+
+
+def test_changes_to_the_file_apply_without_a_restart(library, claude_mock, tmp_path):
+    data_dir = library.server.data_dir
+    path = configure(data_dir, shop=stdio_server(tmp_path), typo={"command": str(tmp_path / "missing")})
+    process = server_process(library, claude_mock)
+    [problem] = library.call("GET", "/tools")["problems"]
+    assert "“typo” does not answer" in problem
+    assert "No such file" in problem
+
+    path.chmod(0o666)
+    listing = library.call("GET", "/tools")
+    assert [tool["name"] for tool in listing["tools"]] == ["get_current_time"]
+    assert "other users can write to it" in listing["problems"][0]
+    library.wait_until(lambda: has_ended(process), "the server has been closed")
+    LiveReply.ask(library).end()
