@@ -18,7 +18,9 @@ def test_a_full_conversation_is_summed_up_piece_by_piece_with_nothing_dropped(li
     words = [f"w{number:06}" for number in range(110_000)]
     claude_mock.queue("Noted.")
     started = library.ask(
-        " ".join(words[:60_000]), files=[library.upload("a.txt", b"In the file")], settings={"model": "claude-haiku-4-5"}
+        " ".join(words[:60_000]),
+        files=[library.upload("a.txt", b"In the file")],
+        settings={"model": "claude-haiku-4-5"},
     )
     more = {"text": " ".join(words[60_000:]), "conversation_id": started["conversation_id"]}
     assert "context_full" in library.request("POST", "/replies", json=more).text
@@ -37,12 +39,17 @@ def test_a_full_conversation_is_summed_up_piece_by_piece_with_nothing_dropped(li
     assert re.findall(r"w\d{6}", read) == words
     assert "In the file" in read
     assert "Noted." in read
-    assert library.sql("SELECT id FROM replies WHERE conversation_id IS NULL AND outcome LIKE '%Summary%'") == []
+    assert (
+        library.sql("SELECT id FROM replies WHERE conversation_id IS NULL AND outcome LIKE '%Summary%'") == []
+    )
 
 
 @pytest.mark.parametrize(
     ("scenario", "reason"),
-    [({"status": 401}, "key was not accepted"), ({"text": "Half a", "stop_reason": "max_tokens"}, "max_tokens")],
+    [
+        ({"status": 401}, "key was not accepted"),
+        ({"text": "Half a", "stop_reason": "max_tokens"}, "max_tokens"),
+    ],
 )
 def test_a_failure_is_not_passed_off_as_a_summary(library, claude_mock, scenario, reason):
     started = library.ask("Hello")

@@ -19,7 +19,13 @@ for line in sys.stdin:
     match request.get("method"):
         case "initialize":
             about = {"name": "old", "version": "1"}
-            answer = {"result": {"protocolVersion": "2025-03-26", "capabilities": {"tools": {}}, "serverInfo": about}}
+            answer = {
+                "result": {
+                    "protocolVersion": "2025-03-26",
+                    "capabilities": {"tools": {}},
+                    "serverInfo": about,
+                }
+            }
         case "tools/list":
             answer = {"result": PAGES[request.get("params", {}).get("cursor")]}
         case "tools/call":

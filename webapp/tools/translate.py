@@ -18,6 +18,7 @@ MAX_RESULT_CHARS = 100_000
 MAX_RESULT_IMAGES = 10
 PROPERTY_NAME = re.compile(r"[A-Za-z0-9_.-]{1,64}")
 NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+NO_FORMATS = jsonschema.FormatChecker(formats=())  # Patterns are JavaScript's, which Python may not know.
 
 
 def tool_name(server: str, tool: str) -> str:
@@ -32,7 +33,7 @@ def tool_name(server: str, tool: str) -> str:
 
 def schema_problem(schema: Json) -> str | None:
     try:
-        jsonschema.Draft202012Validator.check_schema(schema, format_checker=None)
+        jsonschema.Draft202012Validator.check_schema(schema, format_checker=NO_FORMATS)
     except jsonschema.SchemaError as error:
         return f"its input schema is not valid JSON Schema 2020-12 at {error.json_path}"
     if schema.get("type") != "object" or schema.keys() & {"oneOf", "anyOf", "allOf"}:

@@ -66,11 +66,20 @@ def test_a_call_waits_for_approval_through_a_reload(library, claude_mock, asking
 def test_each_call_takes_its_first_decision(claude_mock, asking):
     reply = asking(TOKYO, TOKYO)
     first, second = reply.next("reply_approval"), reply.next("reply_approval")
-    for request, decision in [(first, "deny"), (first, "always"), ({"tool_use_id": "x"}, "once"), (second, "once")]:
+    for request, decision in [
+        (first, "deny"),
+        (first, "always"),
+        ({"tool_use_id": "x"}, "once"),
+        (second, "once"),
+    ]:
         reply.decide(request, decision)
     assert [run["tool_use_id"] for run in reply.end().seen("reply_tool_run")] == [second["tool_use_id"]]
     denied, allowed = results_sent(claude_mock)
-    assert (text_of(denied), denied["is_error"], allowed["is_error"]) == ("The user denied this call.", True, False)
+    assert (text_of(denied), denied["is_error"], allowed["is_error"]) == (
+        "The user denied this call.",
+        True,
+        False,
+    )
 
 
 def test_a_decision_from_before_the_input_was_seen_does_not_count(claude_mock, library):

@@ -7,7 +7,16 @@ import psutil
 import pytest
 
 from tests.support.library import Library
-from tests.support.tools import MCP_SERVER, LiveReply, call, configure, http_server, run_once, stdio_server, text_of
+from tests.support.tools import (
+    MCP_SERVER,
+    LiveReply,
+    call,
+    configure,
+    http_server,
+    run_once,
+    stdio_server,
+    text_of,
+)
 
 
 @pytest.fixture

@@ -35,7 +35,10 @@ def library(claude_mock_server, folder, tmp_path_factory):
     with http_server(folder) as port:
         configure(
             data_dir,
-            remote={"url": f"http://127.0.0.1:{port}/mcp", "headers": {"Authorization": "Bearer ${SHOP_TOKEN}"}},
+            remote={
+                "url": f"http://127.0.0.1:{port}/mcp",
+                "headers": {"Authorization": "Bearer ${SHOP_TOKEN}"},
+            },
             local=stdio_server(folder, env={"TOKEN": "${SHOP_TOKEN}"}),
         )
         env = claude_mock_server.env | {"SHOP_TOKEN": "sesame"}

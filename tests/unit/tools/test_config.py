@@ -11,7 +11,10 @@ GOOD = {"command": "serve", "args": ["é"]}
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_file_copied_from_another_program(tmp_path, encoding):
-    servers = {"a": GOOD | {"type": "stdio", "env": None, "autoApprove": []}, "off": GOOD | {"disabled": True}}
+    servers = {
+        "a": GOOD | {"type": "stdio", "env": None, "autoApprove": []},
+        "off": GOOD | {"disabled": True},
+    }
     path = configure(tmp_path)
     text = json.dumps({"theme": "dark", "mcpServers": servers}, indent=2, ensure_ascii=False)
     path.write_text(text, encoding, newline="\r\n")
@@ -25,7 +28,8 @@ def test_a_file_that_others_can_write_is_not_used(tmp_path, mode):
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [('{\n"mcpServers": {},}', "line 2"), ('{"servers": {}}', "mcpServers"), ("[" * 9999, "recursion")]
+    ("text", "cause"),
+    [('{\n"mcpServers": {},}', "line 2"), ('{"servers": {}}', "mcpServers"), ("[" * 9999, "recursion")],
 )
 def test_a_broken_file_says_why(tmp_path, text, cause):
     path = configure(tmp_path)

@@ -34,7 +34,10 @@ def test_a_pattern_need_not_be_one_that_python_knows():
         ({"content": [], "structuredContent": {"n": 1}}, '{"n":1}'),
         ({"content": [{"type": "resource", "resource": {"uri": "note:1", "text": "hi"}}]}, "hi"),
         ({"content": [{"type": "resource_link", "name": "Note", "uri": "note:1"}]}, "Note: note:1"),
-        ({"content": [IMAGE | {"type": "audio", "mimeType": "audio/wav"}]}, "[Content of type audio/wav was left out.]"),
+        (
+            {"content": [IMAGE | {"type": "audio", "mimeType": "audio/wav"}]},
+            "[Content of type audio/wav was left out.]",
+        ),
         ({"content": [IMAGE], "isError": True}, "[Content of type image/png was left out.]"),
         ({"content": [IMAGE | {"data": "AAAA"}]}, "[An unreadable image was left out.]"),
         ({"content": [IMAGE | {"data": "é"}]}, "[An unreadable image was left out.]"),
