@@ -21,7 +21,9 @@ from webapp.cli.memory import Memory
 
 CLIENT_PATIENCE_SECONDS = 60  # A client that neither reads nor sends for this long is dropped. It can resume.
 LAST_WRITES_SECONDS = 1
-ACCEPTS_PER_TURN = 4  # So that a burst of new requests neither holds up running streams nor lands on one worker.
+ACCEPTS_PER_TURN = (
+    4  # So that a burst of new requests neither holds up running streams nor lands on one worker.
+)
 
 
 class Worker(GeventWorker):  # type: ignore[misc]

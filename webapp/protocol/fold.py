@@ -12,6 +12,8 @@ class Block:
     def __init__(self, start: Json, *, whole: bool = False) -> None:
         self._fields = {**start}
         self._kind = start["type"]
+        if not isinstance(self._kind, str):
+            raise TypeError("a block's type is a string")
         self._appended = io.StringIO(newline="")  # Text, or a tool call's JSON so far.
         self._lacks_input = is_tool_call(start) and not whole
         if self._kind in APPENDS_TO.values():
@@ -58,6 +60,10 @@ class MessageFold:
         return bool(self._fields or self._blocks)
 
     @property
+    def stop_reason(self) -> str | None:
+        return self._fields.get("stop_reason")
+
+    @property
     def message(self) -> Json:
         content = [block.value() for block in self._blocks.values()]
         return {"role": "assistant", **self._fields, "content": content, "usage": {**self._usage}}
@@ -90,9 +96,9 @@ class MessageFold:
     def _start_block(self, index: int, block: Json) -> None:
         if index in self._blocks:
             raise BrokenStream(f"block {index} starts twice")
+        new_model = {"model": block["to"]["model"]} if block["type"] == "fallback" else {}
         self._blocks[index] = Block(block)
-        if block["type"] == "fallback":
-            self._fields["model"] = block["to"]["model"]
+        self._fields |= new_model
 
     def _stop_block(self, index: int, *, discard: bool) -> None:
         if discard:
@@ -103,15 +109,15 @@ class MessageFold:
     def _start_message(self, message: Json) -> None:
         if self._blocks:
             raise BrokenStream("a second message starts inside the first")
-        self._fields = {**message}
-        self._usage = {**(message.get("usage") or {})}
-        self._blocks = {at: Block(block, whole=True) for at, block in enumerate(message.get("content") or ())}
+        blocks = {at: Block(block, whole=True) for at, block in enumerate(message.get("content") or ())}
+        self._fields, self._usage, self._blocks = {**message}, {**(message.get("usage") or {})}, blocks
 
     def _update_message(self, event: Json) -> None:
         delta = event.get("delta", {})
         beside = {name: value for name, value in event.items() if name not in ("type", "delta", "usage")}
+        changes = _not_null(beside | delta) | {name: delta.get(name) for name in STOP_FIELDS}
         self._usage |= _not_null(event.get("usage") or {})
-        self._fields |= _not_null(beside | delta) | {name: delta.get(name) for name in STOP_FIELDS}
+        self._fields |= changes
 
 
 def _not_null(fields: Json) -> Json:

@@ -52,6 +52,7 @@ class Log:
 
     def follow(self, after: int) -> Iterator[bytes]:
         """A follower is only this cursor. One that is ahead of the log waits for it."""
+        yield b""  # Sends the response's headers, even if there is no event for it yet.
         while True:
             if unsent := self.frames[after : after + EVENTS_PER_WRITE]:
                 after += len(unsent)

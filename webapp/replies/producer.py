@@ -103,8 +103,9 @@ class Producer:
             try:
                 return self._round()
             except UpstreamError as error:
-                had_content = self.transcript.rounds[-1].first_token_ms is not None
-                if had_content or not (retry := self._policy.retry(error, self.transcript)):
+                if self.transcript.rounds[-1].answered or not (
+                    retry := self._policy.retry(error, self.transcript)
+                ):
                     raise
                 delay, portable = retry
                 reason = error.as_json()

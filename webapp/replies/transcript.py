@@ -45,6 +45,10 @@ class Round:
             self.first_token_ms = ms
 
     @property
+    def answered(self) -> bool:
+        return self.first_token_ms is not None or self.fold.stop_reason is not None
+
+    @property
     def writing_ms(self) -> int:
         streamed = self.last_ms - (self.first_block_ms or self.first_token_ms or self.last_ms)
         return streamed if streamed >= BURST_MS else self.last_ms - self.asked_ms

@@ -1,5 +1,6 @@
 """Reading requests and writing responses."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
@@ -14,6 +15,7 @@ from webapp.errors import Refusal
 Body = TypeVar("Body")
 
 MAX_JSON_BYTES = 16_000_000
+LONE_SURROGATE = re.compile(rb"\\ud[89ab]..(?!\\ud[c-f])", re.IGNORECASE)  # msgspec calls this "truncated".
 
 
 class FastJson(JSONProvider):
@@ -40,12 +42,14 @@ def read_body(limit: int) -> bytes:
 
 def read_json(kind: type[Body]) -> Body:
     """The content type is not checked: `curl -d` gets it wrong, and the guards refuse other sites."""
+    body = read_body(MAX_JSON_BYTES)
     try:
-        return msgspec.json.decode(read_body(MAX_JSON_BYTES).decode("utf-8-sig"), type=kind)
+        return msgspec.json.decode(body.decode("utf-8-sig"), type=kind)
     except msgspec.ValidationError as error:
         raise Refusal(f"The request is not valid: {error}.") from None
     except (ValueError, RecursionError) as error:
-        raise Refusal(f"The request is not well-formed JSON in UTF-8: {error}.") from None
+        cause = "it has half an emoji (a lone surrogate)" if LONE_SURROGATE.search(body) else error
+        raise Refusal(f"The request is not well-formed JSON in UTF-8: {cause}.") from None
 
 
 def whole_number(name: str, text: str | None) -> int:
