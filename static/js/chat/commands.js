@@ -34,7 +34,7 @@ export const COMMANDS = {
     icon: "square",
     keys: "Escape",
     when: () => conversation.replying,
-    run: () => conversation.stop(),
+    run: () => conversation.live?.stream.stop(),
   },
   "edit-last": {
     label: "Edit your last message",

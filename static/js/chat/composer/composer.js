@@ -51,13 +51,15 @@ export function startComposer() {
   changed.listen(() => keepingFocus(drawButtons));
   replyEnded.listen(releaseQueued);
 
-  box.addEventListener("input", () => conversation.draft.write({ text: box.value }));
+  box.addEventListener("input", () => conversation.draft.type(box.value));
+  document.addEventListener("visibilitychange", () => conversation.draft.flush());
+  addEventListener("pagehide", () => conversation.draft.flush());
   submitOnEnter(box, form);
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     sendDraft();
   });
   // Stop appears where Send was, so the second half of a double click lands on it.
-  stop.addEventListener("click", (event) => event.detail < 2 && conversation.stop());
+  stop.addEventListener("click", (event) => event.detail < 2 && conversation.live?.stream.stop());
   find(queued, "button").addEventListener("click", () => conversation.draft.takeBack());
 }

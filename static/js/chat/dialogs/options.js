@@ -1,3 +1,4 @@
+import { api } from "../../ui/api.js";
 import { formatCount } from "../../ui/format.js";
 import { modelOf } from "../model/catalog.js";
 import { conversation } from "../model/current.js";
@@ -35,12 +36,16 @@ export async function open() {
     offer(dialog.field(name), offers(model, name));
   }
 
+  /** Only a switch that was touched is kept, since the others may have a default that changes. @type {string[]} */
+  const flipped = [];
+  for (const [name] of SWITCHES) dialog.field(name).addEventListener("input", () => flipped.push(name));
+
   const chosen = () => ({
     ...target.settings,
     system: system.value.trim() ? system.value : null,
     effort: effort.value || null,
     max_tokens: limit.validity.valid ? limit.valueAsNumber || null : settings.max_tokens,
-    ...Object.fromEntries(SWITCHES.map(([name]) => [name, dialog.field(name).checked])),
+    ...Object.fromEntries(flipped.map((name) => [name, dialog.field(name).checked])),
   });
   // However the dialog is left, what was written in it is kept.
   let edited = false;
@@ -51,4 +56,8 @@ export async function open() {
   dialog.element.addEventListener("input", () => edited = true);
   dialog.element.addEventListener("beforetoggle", keep); // Unlike `close`, it comes before the next key press.
   dialog.show();
+
+  // This can take a while, as it starts the MCP servers.
+  const { on_by_default } = await api("GET", "/api/tools");
+  if (!flipped.includes("tools")) dialog.field("tools").checked = settings.tools ?? on_by_default;
 }

@@ -3,6 +3,7 @@ import { api, ApiError } from "../../ui/api.js";
 import { joinBranch, unsentTurn } from "./branch.js";
 import { usualModel } from "./catalog.js";
 import { Draft } from "./draft.js";
+import { LiveReply } from "./live-reply.js";
 import { changed, replyEnded, saved } from "./signals.js";
 
 /** @import { ReplyStart, Sink } from "../../stream/events.js" */
@@ -20,8 +21,8 @@ export class Conversation {
   cost = null;
   /** The chosen branch, or its end. @type {Turn[]} */
   turns = [];
-  /** @type {ReplyStream | null} */
-  #stream = null;
+  /** @type {LiveReply | null} */
+  live = null;
   /** @type {Settings} */
   #settings = {};
   /** Counts what happened here, so that an answer which was overtaken is dropped. */
@@ -45,7 +46,7 @@ export class Conversation {
   }
 
   get replying() {
-    return this.#stream !== null;
+    return this.live !== null;
   }
 
   get id() {
@@ -65,17 +66,6 @@ export class Conversation {
   async refresh() {
     if (!this.id || this.replying) return;
     await this.#read(`?last=${LAST_TURNS}`);
-  }
-
-  /** Asks whether the live reply has ended, for a hidden tab, which holds no stream to tell it. */
-  async checkForEnd() {
-    const [stream, turn] = [this.#stream, this.turns.at(-1)];
-    if (!stream || !turn?.id) return;
-    const reply = await api("GET", `/api/replies/${turn.id}`);
-    if (reply.status === "streaming" || stream !== this.#stream) return;
-    stream.close();
-    this.#sinkOf(turn)?.replace(reply);
-    this.#sink(turn).event({ ...reply, type: "reply_end" });
   }
 
   /** Reads the turns before those that it holds, if there are any. */
@@ -114,6 +104,7 @@ export class Conversation {
     if (!this.id) return;
     await api("PATCH", this.#path, { settings });
     saved.emit();
+    await this.refresh();
   }
 
   /**
@@ -122,11 +113,7 @@ export class Conversation {
    * @param {string | null} [parentId] Naming it continues what is on screen, whatever another device has chosen.
    */
   send({ text, files, key }, parentId = this.turns.at(-1)?.reply?.id) {
-    const body = {
-      text,
-      files: files.length ? files.map((file) => file.id) : undefined,
-      parent_id: parentId,
-    };
+    const body = { text, files: files.map((file) => file.id), parent_id: parentId };
     const before = parentId === undefined ? this.turns : this.#through(parentId);
     return this.#ask(body, before, unsentTurn("user", { text, files }), key);
   }
@@ -136,14 +123,10 @@ export class Conversation {
     return this.#ask({ retry: reply.id, settings }, this.#through(reply.parent_id));
   }
 
-  stop() {
-    this.#stream?.stop();
-  }
-
   /** Leaves the page. A running reply carries on at the server. */
   close() {
     this.#closed = true;
-    this.#stream?.close();
+    this.live?.stream.close();
   }
 
   /** @param {string | null} turnId */
@@ -159,10 +142,10 @@ export class Conversation {
     if (edition !== this.#edition || this.#closed) return;
     Object.assign(this, { loaded: true, heading, cost, turns: joinBranch(this.turns, turns) });
     this.#settings = settings;
-    this.#stream?.close();
+    this.live?.stream.close();
     const last = this.turns.at(-1);
     const running = last?.reply?.status === "streaming" && last !== this.#lastEnded;
-    this.#stream = running ? ReplyStream.follow(last.id, this.#sink(last)) : null;
+    this.live = running ? this.#watch(last, (sink) => ReplyStream.follow(last.id, sink)) : null;
     this.#tell();
   }
 
@@ -173,21 +156,22 @@ export class Conversation {
     }
     const { turns, settings } = this;
     const reply = unsentTurn("assistant");
-    const place = this.id
-      ? { conversation_id: this.id }
-      : { project_id: this.heading.project_id ?? undefined };
+    const place = this.id ? { conversation_id: this.id } : { project_id: this.heading.project_id };
     // The request leaves before anything is drawn, so the drawing is hidden in the wait for the first word.
-    const stream = this.#stream = ReplyStream.ask({ ...place, settings, ...body }, this.#sink(reply), {
-      key,
-    });
+    const { stream } = this.live = this.#watch(
+      reply,
+      (sink) => ReplyStream.ask({ ...place, settings, ...body }, sink, { key }),
+      (start) => this.#adopt(start, reply, prompt),
+    );
     if (this.#closed) stream.close();
     this.#edition++;
     this.turns = [...before, ...prompt ? [prompt] : [], reply];
     this.#tell();
     try {
-      this.#adopt(await stream.started, reply, prompt);
+      await stream.started;
+      saved.emit();
     } catch (error) {
-      this.#stream = null;
+      this.live = null;
       this.turns = turns;
       this.#tell();
       throw error;
@@ -203,27 +187,20 @@ export class Conversation {
     if (prompt) Object.assign(prompt, { id: start.prompt_id, parent_id: this.turns.at(-3)?.id ?? null });
     if (!this.id) {
       this.#settings = this.settings;
-      if (!this.#closed) this.draft.rename(start.conversation_id);
+      this.draft.rename(start.conversation_id);
     }
     this.relabel({ id: start.conversation_id, title: start.title });
-    saved.emit();
   }
 
-  /** @param {Turn} turn @returns {Sink} */
-  #sink(turn) {
-    return {
-      connection: (state) => this.#sinkOf(turn)?.connection(state),
-      replace: (reply) => this.#sinkOf(turn)?.replace(reply),
-      event: (event) => {
-        this.#sinkOf(turn)?.event(event);
-        if (event.type !== "reply_end") return;
-        turn.reply = { messages: [], ...event, id: turn.id };
-        this.#lastEnded = turn;
-        this.#stream = null;
-        this.#tell();
-        replyEnded.emit(event.status);
-      },
+  /** @param {Turn} turn @param {(sink: Sink) => ReplyStream} connect @param {(start: ReplyStart) => void} [started] */
+  #watch(turn, connect, started) {
+    const ended = (/** @type {string} */ status) => {
+      this.#lastEnded = turn;
+      this.live = null;
+      this.#tell();
+      if (!this.#closed) replyEnded.emit(status);
     };
+    return new LiveReply(turn, connect, { view: () => this.#sinkOf(turn), started, ended });
   }
 
   #tell() {

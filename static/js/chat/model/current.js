@@ -6,6 +6,7 @@ export let conversation = new Conversation({ id: "", projectId: null }, () => un
 
 /** @param {Conversation} next */
 export function setConversation(next) {
+  conversation.draft.flush();
   conversation.close();
   conversation = next;
   for (const signal of [opened, changed, drafted]) signal.emit();

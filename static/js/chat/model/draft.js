@@ -25,6 +25,8 @@ function joined(...parts) {
   return message(filled.map((part) => part.text).join("\n\n"), filled.flatMap((part) => part.files));
 }
 
+const SAVE_TYPING_MS = 300;
+
 /** What has been written for one conversation and has not reached the server. It outlives a reload. */
 export class Draft {
   /** @type {Map<string, Draft>} */
@@ -38,6 +40,7 @@ export class Draft {
   }
 
   #name;
+  #saveTimer = 0;
   /** @type {Message | null} */
   #sending = null;
   /** Why the last send or attachment was refused. */
@@ -67,6 +70,17 @@ export class Draft {
   write({ text = this.written.text, files = this.written.files }) {
     this.written = message(text, files);
     this.save();
+  }
+
+  /** Like `write`, but a key press does not wait for a long draft to be stored. @param {string} text */
+  type(text) {
+    this.written = message(text, this.written.files);
+    this.#saveTimer ||= setTimeout(() => this.save(), SAVE_TYPING_MS);
+    drafted.emit();
+  }
+
+  flush() {
+    if (this.#saveTimer) this.save();
   }
 
   /** @param {Iterable<File>} files */
@@ -157,6 +171,8 @@ export class Draft {
 
   /** Takes the draft out of the browser's storage; this tab still has it. */
   forget() {
+    clearTimeout(this.#saveTimer);
+    this.#saveTimer = 0;
     localStorage.removeItem(this.#storageKey);
   }
 }
