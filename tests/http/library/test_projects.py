@@ -27,3 +27,20 @@ def test_conversations_move_in_and_outlive_the_project(library):
     )
     library.call("DELETE", f"/projects/{project}")
     assert library.read(inside)["project_id"] is None
+
+
+def test_requests_carry_the_project_s_instructions_and_files_as_they_change(library, claude_mock):
+    guide = library.upload("guide.txt", b"Newts are shy.")
+    project = library.call(
+        "POST", "/projects", json={"name": "Pond", "instructions": "Be brief.", "files": [guide]}
+    )
+    claude_mock.queue("Hello", thinking="Hm.")
+    chat = library.ask("Hi", project_id=project["id"], settings={"system": "Be kind."})["conversation_id"]
+    assert library.read(chat)["settings"] == {"system": "Be kind."}
+    library.call("PATCH", f"/projects/{project['id']}", json={"instructions": "", "files": []})
+    library.wait_until(lambda: not library.on_disk("Newts are shy."), "the file has left the disk")
+    library.ask("Again", conversation_id=chat)
+    before, after = (request.body for request in claude_mock.requests())
+    assert (before["system"], after["system"]) == ("Be brief.\n\nBe kind.", "Be kind.")
+    assert before["messages"][0]["content"][0]["source"]["data"] == "Newts are shy."
+    assert after["messages"][0]["content"] == [{"type": "text", "text": "Hi"}]
