@@ -65,6 +65,14 @@ class Library:
     def upload(self, name, data):
         return self.call("POST", "/files", params={"name": name}, data=data)["id"]
 
+    def import_(self, data, name="export"):
+        """The last report."""
+        response = self.request("POST", "/imports", params={"name": name}, data=data)
+        assert response.ok, response.text
+        last = json.loads(response.content.splitlines()[-1])
+        assert last["done"]
+        return last
+
     def sql(self, statement, *parameters):
         with (
             contextlib.closing(sqlite3.connect(self.server.data_dir / "rillet.db", PATIENCE)) as database,

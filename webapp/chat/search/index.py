@@ -10,13 +10,14 @@ from webapp.store import files, search, turns
 from webapp.store.batches import Batches
 from webapp.store.database import Database
 from webapp.store.search import Entry
+from webapp.store.transfer import WholeTurn
 from webapp.store.turns import Turn
 
 INDEX_SECONDS = 2
 BATCH_ROWS, BATCH_CHARS = 100, 100_000
 
 
-def text_of(connection: sa.Connection, owner_id: str, turn: Turn) -> str:
+def text_of(connection: sa.Connection, owner_id: str, turn: Turn | WholeTurn) -> str:
     """All that search finds a turn by, with what the reader sees first."""
     if turn.content:
         return "\n".join([turn.content["text"], *_attached(connection, owner_id, turn.content["files"])])

@@ -1,0 +1,60 @@
+"""Exports as claude.ai and ChatGPT deliver them, and the `rillet` commands that move conversations."""
+
+import io
+import json
+import subprocess
+import zipfile
+from pathlib import Path
+
+from PIL import Image
+
+from webapp.testing.calls import PATIENCE
+from webapp.testing.processes import RILLET, clean_environment
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+
+
+def sample(name):
+    return json.loads((SAMPLES / f"{name}.json").read_bytes())
+
+
+def encoded(value):
+    return value if isinstance(value, bytes) else json.dumps(value).encode()
+
+
+def zipped(entries):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, value in entries.items():
+            archive.writestr(name, encoded(value))
+    return packed.getvalue()
+
+
+def picture(size=(8, 8), kind="PNG"):
+    Image.linear_gradient("L").resize(size).convert("RGB").save(data := io.BytesIO(), kind)
+    return data.getvalue()
+
+
+def claude_chat(uuid, *texts, **fields):
+    """A conversation in which the user and Claude say `texts` by turns."""
+    messages = [
+        {
+            "uuid": f"m{at}",
+            "sender": "assistant" if at % 2 else "human",
+            "content": [{"type": "text", "text": text}],
+        }
+        for at, text in enumerate(texts)
+    ]
+    return {
+        "uuid": uuid,
+        "name": uuid,
+        "created_at": "2026-10-01T09:00:00Z",
+        "chat_messages": messages,
+        **fields,
+    }
+
+
+def run_rillet(*arguments, **options):
+    command = [*RILLET, *map(str, arguments)]
+    return subprocess.run(
+        command, env=clean_environment(), capture_output=True, timeout=4 * PATIENCE, **options
+    )

@@ -1,0 +1,52 @@
+"""`rillet export`"""
+
+import os
+import sys
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+
+from webapp import settings
+from webapp.cli.options import data_dir_option
+from webapp.data_folder import DATABASE_FILE
+from webapp.errors import SetupError
+from webapp.store.migrate import open_database
+from webapp.transfer import export
+from webapp.web.guards import LOCAL_OWNER
+
+
+@click.command("export")
+@click.argument("path", metavar="[FILE]", required=False, type=click.Path(dir_okay=False, path_type=Path))
+@data_dir_option
+def command(path: Path | None, data_dir: str | None) -> None:
+    """Export every conversation and project as JSON.
+
+    Without FILE it goes to standard output or, on a terminal, to a new file in this folder.
+    """
+    loaded = settings.load(data_dir=data_dir)
+    if not (loaded.data_dir / DATABASE_FILE).exists():
+        raise SetupError(f"{loaded.data_dir} holds no Rillet database. Check --data-dir.")
+    pieces = export.everything(open_database(loaded), LOCAL_OWNER)
+    if path is None and not sys.stdout.isatty():
+        sys.stdout.buffer.writelines(pieces)
+    else:
+        path = path or Path(export.file_name())
+        _save(pieces, path)
+        click.echo(f"Exported to {path}", err=True)
+
+
+def _save(pieces: Iterable[bytes], path: Path) -> None:
+    """Only its owner can read the file, and an older one of that name stays until this one is whole."""
+    try:
+        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+            draft = Path(folder, path.name)
+            draft.touch(mode=0o600)
+            with draft.open("wb") as file:
+                file.writelines(pieces)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+    except OSError as error:
+        raise SetupError(f"Cannot write {path} ({error.strerror}).") from error

@@ -1,0 +1,47 @@
+"""`rillet import`"""
+
+import sys
+from pathlib import Path
+
+import click
+
+from webapp import settings
+from webapp.cli.options import data_dir_option
+from webapp.store.migrate import open_database
+from webapp.transfer.delivery import Delivery
+from webapp.transfer.importer import Importer, Report
+from webapp.transfer.intake import Intake
+from webapp.web.guards import LOCAL_OWNER
+
+STEPS = 1000
+
+
+@click.command("import")
+@click.argument(
+    "paths", metavar="FILE...", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path)
+)
+@data_dir_option
+def command(paths: tuple[Path, ...], data_dir: str | None) -> None:
+    """Import a claude.ai, ChatGPT or Rillet export.
+
+    FILE is a zip, a folder or JSON. Running it again adds only what is new.
+    """
+    loaded = settings.load(data_dir=data_dir)
+    intake = Intake(open_database(loaded), LOCAL_OWNER)
+    with Delivery(loaded.data_dir) as delivery:
+        for path in paths:
+            delivery.add_path(path)
+        with click.progressbar(length=STEPS, label="Importing", file=sys.stderr) as bar:
+
+            def show(report: Report) -> None:
+                bar.update(int(STEPS * report.progress) - bar.pos)
+
+            show(report := Importer(intake, delivery, show).run())
+    for problem in report.problems:
+        click.echo(problem, err=True)
+    click.echo(
+        f"Conversations: {report.imported:,} imported, {report.updated:,} updated, {report.skipped:,} skipped, "
+        f"{report.failed:,} failed. Projects: {report.projects:,} imported."
+    )
+    if report.problems and not (report.imported or report.updated or report.skipped or report.projects):
+        sys.exit(1)

@@ -1,0 +1,164 @@
+"""An export as it arrives: JSON, zips, zips in zips, or a folder of them. No entry's name is ever used as a path."""
+
+import contextlib
+import functools
+import io
+import re
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from pathlib import Path, PurePosixPath
+from typing import IO, NamedTuple
+
+from webapp.errors import Refusal
+from webapp.transfer.json_items import Unreadable
+
+MAX_UNPACKED_BYTES = 20_000_000_000
+MAX_RATIO, RATIO_FREE_BYTES = 200, 100_000_000
+MAX_ZIP_DEPTH = 3
+MAX_ENTRIES = 100_000
+MAX_DIRECTORY_BYTES = 20_000_000
+CHUNK_BYTES = 1 << 18
+
+ZIP_START = (b"PK\x03\x04", b"PK\x05\x06")
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError)
+ASSET_ID = re.compile(r"file[-_][A-Za-z0-9]{6,}")
+# Accounts, sign-ins and the like. They are left unread.
+NOT_CHATS = re.compile(
+    r"(^|/)(__macosx|memories|artifacts|feedback)/|(^|/)(\.[^/]*|(users?|user_settings|login_history|memories|ads"
+    r"|message_feedback|shared_conversations|group_chats|library_files|conversation_asset_file_names)\.json)$"
+)
+
+
+class Member(NamedTuple):
+    path: str
+    size: int
+    open: Callable[[], IO[bytes]]
+    chosen: bool = False  # By the user, rather than found in an archive or a folder.
+
+    @property
+    def expected(self) -> bool:
+        """Whether it is a problem if this cannot be read."""
+        return self.chosen or self.name.lower().startswith(("conversations", "projects", "rillet"))
+
+    @property
+    def name(self) -> str:
+        return PurePosixPath(self.path).name
+
+    def chunks(self) -> Iterator[bytes]:
+        try:
+            with self.open() as stream:
+                while chunk := stream.read(CHUNK_BYTES):
+                    yield chunk
+        except (*ZIP_ERRORS, OSError) as error:
+            raise Unreadable(f"cannot be read ({getattr(error, 'strerror', None) or error})") from error
+
+
+class Delivery(contextlib.ExitStack):
+    """Gathers everything before anything is imported, so that one past the limits is refused at once."""
+
+    def __init__(self, scratch: Path) -> None:
+        super().__init__()
+        self.documents: list[Member] = []
+        self.assets: dict[str, Member] = {}  # ChatGPT's uploads and images, by id.
+        self._scratch = scratch
+        self._entries = self._packed_bytes = self._unpacked_bytes = 0
+
+    def add_path(self, path: Path) -> None:
+        try:
+            if not path.is_dir():
+                return self.add_file(path.name, self.enter_context(path.open("rb")))
+            for inner in filter(Path.is_file, path.rglob("*")):
+                self._packed_bytes += (size := inner.stat().st_size)
+                name = f"{path.resolve().name}/{inner.relative_to(path).as_posix()}"
+                self._sort(Member(name, size, functools.partial(io.FileIO, inner)), depth=0)
+        except OSError as error:
+            raise Refusal(f"Cannot read {error.filename or path} ({error.strerror or error}).") from error
+
+    def add_file(self, name: str, file: IO[bytes]) -> None:
+        """One that the user chose, so its name does not count."""
+        self._packed_bytes += (size := file.seek(0, io.SEEK_END))
+        file.seek(0)
+        is_zip = file.read(4).startswith(ZIP_START)
+        file.seek(0)
+        if is_zip:
+            self._add_zip(name, file, depth=1)
+        else:
+            self._count(size)
+            self.documents.append(Member(name, size, lambda: file, chosen=True))
+
+    def in_order(self) -> list[Member]:
+        """Projects come before the conversations that may name them, and numbered parts by their numbers."""
+
+        def key(member: Member) -> tuple[bool, str]:
+            return "projects" not in member.path.lower(), re.sub(r"\d+", lambda n: n[0].zfill(9), member.path)
+
+        return sorted(self.documents, key=key)
+
+    def _add_zip(self, name: str, file: IO[bytes], depth: int) -> None:
+        if depth > MAX_ZIP_DEPTH:
+            raise Refusal(f"The export has zips inside zips more than {MAX_ZIP_DEPTH} deep.", 413)
+        try:
+            archive = self.enter_context(zipfile.ZipFile(_ModestReader(file)))
+        except (*ZIP_ERRORS, OSError, ValueError):
+            raise Refusal(f"{name} is a zip that is cut short or damaged. Download it again.") from None
+        for entry in archive.infolist():
+            # Other methods than these unpack without a bound on memory.
+            if entry.flag_bits & 1 or entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise Refusal(f"{name} has a password or an unusual compression. Unpack it, and import that.")
+            path = entry.filename.replace("\\", "/")
+            self._sort(
+                Member(f"{name}/{path}", entry.file_size, functools.partial(archive.open, entry)), depth
+            )
+
+    def _sort(self, member: Member, depth: int) -> None:
+        if (entries := self._entries + 1) > MAX_ENTRIES:
+            raise _too_many_entries()
+        self._entries, path = entries, member.path.lower()
+        if NOT_CHATS.search(path):
+            return
+        if asset_id := ASSET_ID.match(member.name):
+            self.assets[asset_id[0]] = member
+        elif path.endswith(".json"):
+            self._count(member.size)
+            self.documents.append(member)
+        elif path.endswith((".zip", ".dms")):
+            self._add_zip(member.path, self._seekable(member, depth), depth + 1)
+
+    def _seekable(self, member: Member, depth: int) -> IO[bytes]:
+        if depth == 0:
+            return self.enter_context(member.open())
+        self._count(member.size)
+        copy = self.enter_context(tempfile.TemporaryFile(dir=self._scratch))  # noqa: SIM115
+        try:
+            copy.writelines(member.chunks())
+            copy.flush()
+        except (Unreadable, OSError) as error:
+            raise Refusal(f"{member.path} cannot be unpacked: {error}.") from error
+        return copy
+
+    def _count(self, size: int) -> None:
+        self._unpacked_bytes += size
+        if self._unpacked_bytes > MAX_UNPACKED_BYTES:
+            raise Refusal(
+                f"The export unpacks to more than the limit of {MAX_UNPACKED_BYTES / 1e9:g} GB.", 413
+            )
+        if self._unpacked_bytes > max(RATIO_FREE_BYTES, MAX_RATIO * self._packed_bytes):
+            raise Refusal(f"The export unpacks to more than the limit of {MAX_RATIO} times its size.", 413)
+
+
+class _ModestReader(io.BufferedReader):
+    """zipfile reads an archive's whole directory at once, however large the archive says that it is."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        super().__init__(io.FileIO(file.fileno(), closefd=False))
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        if size and size > MAX_DIRECTORY_BYTES:
+            raise _too_many_entries()
+        return super().read(size)
+
+
+def _too_many_entries() -> Refusal:
+    return Refusal(f"The export holds more than the limit of {MAX_ENTRIES:,} files.", 413)

@@ -1,0 +1,154 @@
+"""What other products' exports have in common: a damaged tree of messages, loose dates, and files that may be gone."""
+
+import re
+import time
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from webapp.chat.conversations import newest_leaf
+from webapp.chat.titles import title_from
+from webapp.media.kinds import TEXT
+from webapp.protocol.events import Json
+from webapp.store.files import File
+from webapp.transfer.files import checked
+from webapp.transfer.intake import Intake, derived_id
+from webapp.transfer.records import Answer, Broken, ConversationRecord, Prompt
+
+# A conversation takes images and PDFs up to these, which leave room to go on with it on any model.
+MOST_MEDIA_BYTES, MOST_PICTURES = 15_000_000, 80
+
+Date = str | float | None
+
+
+@dataclass
+class Message:
+    """A turn in the making. Its ids are the other product's."""
+
+    id: str
+    parent_id: str | None
+    is_prompt: bool
+    created_at: float | None
+    model: str | None = None
+    blocks: list[Json] = field(default_factory=list)
+    tool_results: Json = field(default_factory=dict)
+    files: list[str] = field(default_factory=list)
+
+    def say(self, text: str) -> None:
+        """Adds a paragraph."""
+        if text.strip():
+            follows_text = self.blocks and self.blocks[-1]["type"] == "text"
+            self.blocks.append({"type": "text", "text": "\n\n" + text if follows_text else text})
+
+    def think(self, text: str) -> None:
+        if text.strip():
+            self.blocks.append({"type": "thinking", "thinking": text, "signature": ""})
+
+    @property
+    def text(self) -> str:
+        return "".join(block["text"] for block in self.blocks if block["type"] == "text")
+
+
+class Attachments:
+    """Stores one conversation's files."""
+
+    def __init__(self, intake: Intake, conversation_id: str) -> None:
+        self._intake, self._conversation_id = intake, conversation_id
+        self._media_bytes = self._pictures = 0
+
+    def attach(self, message: Message, key: str, name: str, read: Callable[[], bytes] | None) -> None:
+        """A file that cannot be kept leaves a line in the message, for the reader and for the model."""
+        if read is None:
+            return message.say(f"[The export does not hold the attached file “{name}”.]")
+        file_id = derived_id(self._conversation_id, key)
+        try:
+            self._intake.add_file(file_id, lambda: checked(name, read()), self._take_room)
+        except Broken as error:
+            return message.say(f"[An attached file was not imported. {error}]")
+        return message.files.append(file_id)
+
+    def _take_room(self, file: File) -> None:
+        if file.media_type != TEXT:
+            size, pictures = self._media_bytes + file.size, self._pictures + (file.pages or 1)
+            if size > MOST_MEDIA_BYTES or pictures > MOST_PICTURES:
+                raise Broken(f"“{file.name}” would leave the conversation no room to go on.")
+            self._media_bytes, self._pictures = size, pictures
+
+
+def seconds(date: Date) -> float | None:
+    """From ISO 8601, which is in UTC unless it says otherwise, or from Unix seconds or milliseconds."""
+    if not date:
+        return None
+    try:
+        if isinstance(date, float) or re.fullmatch(r"\d{9,}(\.\d+)?", date):
+            found = float(date) / (1000 if float(date) >= 1e11 else 1)
+        else:
+            moment = datetime.fromisoformat(date.strip())
+            found = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+    except ValueError:
+        raise Broken(f"the date {date!r:.50} is neither ISO 8601 nor Unix time") from None
+    return found if 0 < found < 1e11 else None
+
+
+def assemble(
+    conversation_id: str,
+    title: str | None,
+    dates: tuple[Date, Date],
+    messages: list[Message],
+    chosen_id: str | None,
+) -> ConversationRecord:
+    """`messages` has parents first, and `dates` says when the conversation began and last changed."""
+    messages = _without_blank_ends(messages)
+    began, changed = map(seconds, dates)
+    began = (
+        began
+        or min((each.created_at for each in messages if each.created_at), default=changed)
+        or time.time()
+    )
+    times = _times(messages, began)
+    parents = {each.id: each.parent_id for each in sorted(messages, key=lambda each: times[each.id])}
+    leaf_id = chosen_id if chosen_id in parents else newest_leaf(parents)
+    ids = {message_id: derived_id(conversation_id, message_id) for message_id in parents}
+    return ConversationRecord(
+        conversation_id,
+        (title or "").strip() or title_from(next((each.text for each in messages if each.text), "")),
+        created_at=began,
+        updated_at=changed or max(times.values(), default=began),
+        leaf_id=ids.get(leaf_id or ""),
+        turns=[_turn(each, ids[each.id], ids.get(each.parent_id or ""), times[each.id]) for each in messages],
+    )
+
+
+def _without_blank_ends(messages: list[Message]) -> list[Message]:
+    """A blank message stays only to hold later ones in place. A later export can then still bring its text."""
+    needed: set[str | None] = set()
+    for message in reversed(messages):
+        if message.blocks or message.files or message.id in needed:
+            needed |= {message.id, message.parent_id}
+    return [message for message in messages if message.id in needed]
+
+
+def _times(messages: list[Message], began: float) -> dict[str, float]:
+    """Versions of a turn are shown by time, so those with the same time are set a microsecond apart."""
+    times: dict[str, float] = {}
+    twins = Counter[tuple[str | None, float]]()
+    for message in messages:
+        moment = message.created_at or times.get(message.parent_id or "", began)
+        times[message.id] = moment + 1e-6 * twins[message.parent_id, moment]
+        twins[message.parent_id, moment] += 1
+    return times
+
+
+def _turn(message: Message, turn_id: str, parent_id: str | None, created_at: float) -> Prompt | Answer:
+    if message.is_prompt:
+        return Prompt(turn_id, parent_id, created_at, message.text, list(dict.fromkeys(message.files)))
+    # As it ends with `end_turn`, its tool calls are shown but never sent to the API.
+    whole = {
+        "role": "assistant",
+        "model": message.model,
+        "content": message.blocks,
+        "stop_reason": "end_turn",
+    }
+    outcome = {"messages": [whole], "finished_messages": 1, "tool_results": message.tool_results}
+    return Answer(turn_id, parent_id, created_at, outcome | {"error": None, "summary": None})
