@@ -4,20 +4,8 @@ import ast
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[2] / "webapp"
-LAYERS = [
-    "testing",
-    "cli",
-    "app",
-    "web",
-    "transfer",
-    "chat",
-    "replies",
-    "tools",
-    "accounts",
-    "usage",
-    "store",
-]
-LAYERS += ["store", "upstream", "mock", "protocol"]
+LAYERS = ["testing", "cli", "app", "web", "transfer", "chat", "replies", "tools", "media", "accounts"]
+LAYERS += ["usage", "store", "upstream", "mock", "protocol"]
 
 
 def imports(file):
