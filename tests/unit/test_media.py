@@ -53,6 +53,14 @@ def test_a_photo_is_upright_scaled_and_no_longer_says_where_it_was_taken(kind):
     assert image.getpixel((50, 100)) == pytest.approx((255, 0, 0), abs=8)
 
 
+def test_a_flawed_tag_does_not_cost_the_photo():
+    exif = Image.Exif()
+    exif.update({ExifTags.Base.Orientation: 6, ExifTags.Base.Make: "Camera"})
+    text_as_resolution = exif.tobytes().replace(b"\x01\x0f\x00\x02", b"\x01\x1a\x00\x02")
+    assert text_as_resolution != exif.tobytes()
+    assert reopened(saved(Image.new("RGB", (40, 20)), "JPEG", exif=text_as_resolution)).size == (20, 40)
+
+
 @pytest.mark.parametrize(
     ("mode", "colour", "kind", "shown"),
     [

@@ -33,7 +33,9 @@ def prepare(data: bytes) -> Media | None:
         if data[4:12] in HEIC_SIGNS and "HEIF" not in FORMATS:
             raise Unusable("is a HEIC photo. Save it as JPEG, or install `rillet[heic]`.") from None
         return None
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+    except Unusable:
+        raise
+    except Exception as error:  # A damaged file can raise anything at all.
         raise Unusable("is a damaged or incomplete image.") from error
 
 
@@ -43,6 +45,8 @@ def _upright_and_scaled(image: Image.Image) -> Image.Image:
     image.draft(None, (MAX_SIDE, MAX_SIDE))
     if image.width * image.height > MAX_PIXELS:
         raise Unusable(f"has more than the limit of {MAX_PIXELS // 10**6} megapixels.")
+    image.getexif()
+    image.info.pop("exif", None)  # Now that it is read. Pillow would write it anew, and fail on a flawed tag.
     ImageOps.exif_transpose(image, in_place=True)
     profile = image.info.get("icc_profile") if image.mode in ("RGB", "RGBA") else None
     if image.mode.startswith("I;16"):  # Converting would clip it to white.
