@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pytest
 
-from webapp.testing.calls import Refused
 from webapp.testing.chat import ChatPage
 from webapp.testing.processes import Environment, MockProcess, RilletProcess
 
@@ -47,8 +46,7 @@ def rillet(rillet_server: RilletProcess, claude_mock: MockProcess) -> Iterator[R
     seen = len(rillet_server.output())
     yield rillet_server
     print(rillet_server.output()[seen:], end="")  # pytest shows it if the test failed.
-    with suppress(Refused):
-        rillet_server.clear()
+    rillet_server.clear()
 
 
 @pytest.fixture
