@@ -39,7 +39,8 @@ def stream(message: Json, scenario: Scenario) -> Iterator[Json]:
 
 
 def finished(block: Json) -> Json:
-    return {name: value for name, value in block.items() if name != UNFINISHED_INPUT}
+    """The block as the API would send it, without our own notes on a cut tool call."""
+    return {name: value for name, value in block.items() if name not in (UNFINISHED_INPUT, "incomplete")}
 
 
 def _take_apart(block: Json, scenario: Scenario) -> tuple[Json, list[Json]]:

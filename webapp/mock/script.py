@@ -78,8 +78,7 @@ def write_script(scenario: Scenario, request: Json, input_usage: Json, take: int
     if scenario.status != 200:
         return Script(scenario, [])
     message = compose(scenario, request, input_usage)
-    whole = message | {"content": [deltas.finished(block) for block in message["content"]]}
-    return Script(scenario, _frame(deltas.stream(message, scenario)), whole)
+    return Script(scenario, _frame(deltas.stream(message, scenario)), _whole(message))
 
 
 def count_rounds(scenario: Scenario) -> int:
@@ -97,6 +96,10 @@ def rehearse(scenario: Scenario) -> None:
                 raise ValueError(f"`{action}_after` names the text {point!r}, which the reply does not have")
 
 
+def _whole(message: Json) -> Json:
+    return message | {"content": [deltas.finished(block) for block in message["content"]]}
+
+
 def _frame(events: Iterable[Json]) -> list[Frame]:
     return [Frame(sse.encode(event), event) for event in events]
 
@@ -106,7 +109,7 @@ def _replay(scenario: Scenario, frames: list[Frame]) -> Script:
     for frame in frames:
         with contextlib.suppress(BrokenStream):
             fold.add(frame.event)
-    return Script(scenario, frames, fold.message)
+    return Script(scenario, frames, _whole(fold.message))
 
 
 def _streamed_text(event: Json) -> str:

@@ -1,6 +1,6 @@
 """`rillet mock`: the scripted upstream on its own."""
 
-import contextlib
+import signal
 from pathlib import Path
 
 import click
@@ -27,6 +27,8 @@ def command(
 
     FILES hold scenarios (.toml or .json) or recorded streams (.sse).
     """
+    import gevent
+
     from webapp.mock import serve
     from webapp.mock.files import ScenarioFileError, load_scenarios
     from webapp.mock.stage import Settings
@@ -41,6 +43,6 @@ def command(
         raise click.ClickException(
             f"Cannot listen on {host}:{port} ({error.strerror}). Choose another --port or --host."
         ) from None
+    gevent.signal_handler(signal.SIGINT, server.close)
     click.echo(f"The Claude mock is at http://{f'[{host}]' if ':' in host else host}:{server.server_port}")
-    with contextlib.suppress(KeyboardInterrupt):
-        server.serve_forever()
+    server.serve_forever(stop_timeout=0)
