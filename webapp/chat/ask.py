@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from webapp.chat import attachments, options, projects, requests, tool_use
+from webapp.chat import attachments, naming, options, projects, requests, tool_use
 from webapp.chat.options import Options
 from webapp.chat.policy import ChatPolicy
 from webapp.chat.question import Question, add_turns, conversation_for
@@ -73,6 +73,8 @@ class Chat:
             policy = ChatPolicy(
                 self._settings, self._database, endpoint, model, place.reply, request, tools, bool(attached)
             )
+            if not question.conversation_id:
+                naming.suggest(connection, self._database, self.errand, place.reply, model.id, question.text)
             return Plan(place.reply, request, policy, place.opening | {"model": model.id})
 
         return self._replies.start(owner_id, idempotency_key, plan)
