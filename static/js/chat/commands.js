@@ -14,8 +14,8 @@ import { thread } from "./thread/thread.js";
  * `keys` joins modifiers and a `KeyboardEvent.key` with "+"; "Mod" is ⌘ on Apple's devices and Ctrl elsewhere.
  */
 
-/** Dialogs are loaded when first opened. @param {string} name @param {() => unknown} [subject] */
-const dialog = (name, subject) => async () => (await import(`./dialogs/${name}.js`)).open(subject?.());
+/** A dialog is loaded when it is first opened. @param {() => Promise<{open(): unknown}>} load */
+const dialog = (load) => async () => (await load()).open();
 
 const lastPrompt = () => thread.views.findLast((view) => view.turn.role === "user");
 const currentProject = () => projectOf(conversation.heading.project_id);
@@ -28,7 +28,12 @@ function editLast() {
 /** @type {Record<string, Command>} */
 export const COMMANDS = {
   "new-chat": { label: "New chat", icon: "square-pen", keys: "Mod+Shift+O", run: () => go("/") },
-  "palette": { label: "Search and commands", icon: "search", keys: "Mod+K", run: dialog("palette") },
+  "palette": {
+    label: "Search and commands",
+    icon: "search",
+    keys: "Mod+K",
+    run: dialog(() => import("./dialogs/palette.js")),
+  },
   "stop": {
     label: "Stop the reply",
     icon: "square",
@@ -49,30 +54,48 @@ export const COMMANDS = {
     when: () => undoDelete,
     run: () => undoDelete?.(),
   },
-  "options": { label: "System prompt and options", icon: "sliders-horizontal", run: dialog("options") },
+  "options": {
+    label: "System prompt and options",
+    icon: "sliders-horizontal",
+    run: dialog(() => import("./dialogs/options.js")),
+  },
   "attach": { label: "Attach files", icon: "paperclip", run: pickFiles },
-  "usage": { label: "Context and cost", icon: "info", when: () => conversation.id, run: dialog("usage") },
+  "usage": {
+    label: "Context and cost",
+    icon: "info",
+    when: () => conversation.id,
+    run: dialog(() => import("./dialogs/usage.js")),
+  },
   "summarize": {
     label: "Go on from a summary",
     icon: "file-text",
     when: () => conversation.id,
     run: goOnFromSummary,
   },
-  "new-project": { label: "New project", icon: "plus", run: dialog("project") },
+  "new-project": { label: "New project", icon: "plus", run: dialog(() => import("./dialogs/project.js")) },
   "edit-project": {
     label: "Project instructions and files",
     icon: "folder",
     when: currentProject,
-    run: dialog("project", currentProject),
+    run: async () => (await import("./dialogs/project.js")).open(currentProject()),
   },
   "archive-list": { label: "Show or hide the archive", icon: "archive", run: () => listArchive() },
-  "import": { label: "Import conversations", icon: "upload", run: dialog("import") },
+  "import": {
+    label: "Import conversations",
+    icon: "upload",
+    run: dialog(() => import("./dialogs/import.js")),
+  },
   "export": { label: "Export everything", icon: "download", run: () => saveFrom("/api/export") },
-  "settings": { label: "Settings", icon: "settings", run: dialog("settings") },
-  "key": { label: "API key", icon: "link", run: dialog("key") },
+  "settings": { label: "Settings", icon: "settings", run: dialog(() => import("./dialogs/settings.js")) },
+  "key": { label: "API key", icon: "link", run: dialog(() => import("./dialogs/key.js")) },
   "sidebar": { label: "Show or hide the sidebar", icon: "panel-left", keys: "Mod+B", run: toggleSidebar },
   "lab": { label: "Stream lab", icon: "flask-conical", run: () => location.assign("/lab") },
-  "shortcuts": { label: "Keyboard shortcuts", icon: "keyboard", keys: "Mod+/", run: dialog("shortcuts") },
+  "shortcuts": {
+    label: "Keyboard shortcuts",
+    icon: "keyboard",
+    keys: "Mod+/",
+    run: dialog(() => import("./dialogs/shortcuts.js")),
+  },
 };
 
 /** @param {Command} command */
