@@ -131,7 +131,7 @@ def test_a_conversation_past_the_size_limit_is_passed_over(store):
 )
 def test_what_comes_before_the_damage_is_kept(store, ending, cause):
     report = store.import_(b"[" + encoded(claude_chat("whole", "Hi")) + b"," + ending)
-    assert report.imported == 1
+    assert counts(report) == (1, 0, 0, 1)
     assert cause in report.problems[0]
 
 
@@ -149,7 +149,7 @@ def bomb():
 @pytest.mark.parametrize(
     ("make", "cause"),
     [
-        (lambda: b"", "cut short"),
+        (lambda: b"", "is empty"),
         (lambda: [], "No conversations were found"),
         (lambda: {"hello": "world"}, "No conversations were found"),
         (lambda: zipped({"users.json": [], "chat.html": b"<html>"}), "No conversations were found"),

@@ -86,7 +86,7 @@ class Chat(Struct):
 def conversation(
     fields: Json, intake: Intake, assets: Mapping[str, Member]
 ) -> Iterator[ProjectRecord | ConversationRecord]:
-    chat = msgspec.convert(fields, Chat)
+    chat = msgspec.convert(fields, Chat, strict=False)
     if not (source_id := chat.conversation_id or chat.id):
         raise Broken("it has no id")
     conversation_id = derived_id("chatgpt", source_id)

@@ -81,7 +81,7 @@ class Project(Struct):
 
 
 def project(fields: Json) -> Iterator[FileRecord | ProjectRecord]:
-    source = msgspec.convert(fields, Project)
+    source = msgspec.convert(fields, Project, strict=False)
     record = ProjectRecord(_id(source.uuid), source.name or "Untitled project", source.prompt_template or "")
     for position, document in enumerate(source.docs or ()):
         if document.content:
@@ -93,7 +93,7 @@ def project(fields: Json) -> Iterator[FileRecord | ProjectRecord]:
 
 
 def conversation(fields: Json, intake: Intake) -> ConversationRecord:
-    chat = msgspec.convert(fields, Chat)
+    chat = msgspec.convert(fields, Chat, strict=False)
     sources = {each.uuid or str(position): each for position, each in enumerate(chat.chat_messages or ())}
     attachments, artifacts, messages = Attachments(intake, _id(chat.uuid)), Artifacts(), []
     for message_id, parent_id in parents_first(_parents(sources)).items():
@@ -127,7 +127,7 @@ def _parents(sources: dict[str, ChatMessage]) -> dict[str, str | None]:
 def _add_content(message: Message, source: ChatMessage) -> None:
     blocks = [fields for fields in source.content or () if fields.get("type") not in PLATFORM_BLOCKS]
     for fields in blocks:
-        block = msgspec.convert(fields, Block)
+        block = msgspec.convert(fields, Block, strict=False)
         if block.type == "text" and message.is_prompt:
             message.say(block.text or "")
         elif block.type == "text":

@@ -79,6 +79,8 @@ class Delivery(contextlib.ExitStack):
     def add_file(self, name: str, file: IO[bytes]) -> None:
         """One that the user chose, so its name does not count."""
         self._packed_bytes += (size := file.seek(0, io.SEEK_END))
+        if not size:
+            raise Refusal(f"{name} is empty. Download it again.")
         file.seek(0)
         is_zip = file.read(4).startswith(ZIP_START)
         file.seek(0)

@@ -80,6 +80,7 @@ class Importer:
                 self._tell()
         except json_items.Unreadable as error:
             if is_export() or document.expected:
+                self.report.failed += 1  # At least the conversation in which it happened.
                 self.report.note(f"{document.name} {error}.")
         for position in strangers if is_export() else ():
             self._fail(
