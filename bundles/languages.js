@@ -74,6 +74,8 @@ const LANGUAGES = {
   "yaml yml": async () => (await import("@codemirror/legacy-modes/mode/yaml")).yaml,
 };
 
+export const NAMES = Object.keys(LANGUAGES).map((names) => names.split(" ")[0]);
+
 /** @param {string} name In lower case. */
 export function findLanguage(name) {
   const found = Object.entries(LANGUAGES).find(([names]) => names.split(" ").includes(name));

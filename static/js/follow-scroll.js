@@ -18,11 +18,11 @@ export class FollowScroll {
   constructor(scroller, content, { onChange } = {}) {
     this.#scroller = scroller;
     this.#onChange = onChange;
+    scroller.style.overflowAnchor = "none";
 
     // These arrive after layout and before paint, so the scroll costs no layout of its own and never lags.
     const sizes = new ResizeObserver(() => {
-      this.#notice();
-      if (this.#following) this.#jump();
+      if (this.#following || scroller.scrollHeight <= scroller.clientHeight) this.toEnd();
     });
     sizes.observe(content);
     sizes.observe(scroller);
@@ -74,7 +74,6 @@ export class FollowScroll {
     // Content that shrinks also moves the view up, but leaves it at the end.
     if (scrollTop < this.#top && fromEnd > 1) this.#set(false);
     else if (scrollTop > this.#top && fromEnd <= SLACK_PX) this.#set(true);
-    else if (scrollHeight <= clientHeight) this.#set(true);
     this.#top = scrollTop;
   }
 
@@ -82,6 +81,8 @@ export class FollowScroll {
   #set(following) {
     if (following === this.#following) return;
     this.#following = following;
+    // The browser's own anchoring keeps a reader's place, but while we follow it would look like a scroll up.
+    this.#scroller.style.overflowAnchor = following ? "none" : "auto";
     this.#onChange?.(following);
   }
 }

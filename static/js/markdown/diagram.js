@@ -1,17 +1,40 @@
-import { mermaid } from "../../vendor/mermaid.js";
+// Laying out a graph can take any length of time, so it happens in a worker that can be ended.
 import { element } from "../ui/dom.js";
 
-mermaid.initialize({ securityLevel: "strict" });
+const PATIENCE_MS = 20_000;
+const SCRIPT = import.meta.resolve("./diagram-worker.js");
+// @ts-ignore TypeScript's DOM library does not have Trusted Types. This policy allows the one address.
+const policy = globalThis.trustedTypes?.createPolicy("markdown-diagram", { createScriptURL: () => SCRIPT });
+
+/** @type {Worker | undefined} */
+let worker;
+/** @type {Promise<string | undefined>} */
+let lastInLine = Promise.resolve(undefined);
 
 /** The picture of a Mermaid source, if it has one. As an image it can neither run script nor fetch anything.
  * @param {string} source */
 export async function diagram(source) {
-  try {
-    const { svg } = await mermaid.render("diagram", source);
-    const [width, height] = /viewBox="\S+ \S+ (\S+) (\S+)"/.exec(svg)?.slice(1).map(Number) ?? [];
-    const src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
-    return element("img", { className: "diagram", alt: `Diagram: ${source}`, width, height, src });
-  } catch {
-    return undefined;
-  }
+  const svg = await (lastInLine = lastInLine.then(() => render(source)));
+  if (!svg) return undefined;
+  const [width, height] = /viewBox="\S+ \S+ (\S+) (\S+)"/.exec(svg)?.slice(1).map(Number) ?? [];
+  const src = `data:image/svg+xml,${encodeURIComponent(svg.toWellFormed())}`;
+  return element("img", { className: "diagram", alt: `Diagram: ${source}`, width, height, src });
+}
+
+/** @param {string} source @returns {Promise<string | undefined>} */
+function render(source) {
+  const asked = worker ??= new Worker(policy?.createScriptURL("") ?? SCRIPT, { type: "module" });
+  return new Promise((resolve) => {
+    const timer = setTimeout(() => giveUp(), PATIENCE_MS);
+    const giveUp = asked.onerror = () => {
+      clearTimeout(timer);
+      asked.terminate();
+      resolve(worker = undefined);
+    };
+    asked.onmessage = ({ data }) => {
+      clearTimeout(timer);
+      resolve(data);
+    };
+    asked.postMessage(source);
+  });
 }

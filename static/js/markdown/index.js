@@ -4,8 +4,9 @@ import { References } from "./references.js";
 import { Tail } from "./tail.js";
 
 const PAINT_EVERY_MS = 33;
-/** A backlog is drawn over several paints, so that no task is long. */
-const CHARS_PER_PAINT = 12_000;
+/** A backlog is drawn in steps, for this long at a time, so that no task is long. */
+const WORK_MS = 8;
+const STEP_CHARS = 2000;
 
 /** Draws Markdown into an element as it arrives. docs/markdown.md explains how. */
 export class MarkdownStream {
@@ -57,7 +58,9 @@ export class MarkdownStream {
     this.#due = false;
     if (this.#ended) return;
     this.#paintedAt = performance.now();
-    this.#draw("streaming", CHARS_PER_PAINT);
+    do this.#draw("streaming", STEP_CHARS); while (
+      this.#backlog && performance.now() - this.#paintedAt < WORK_MS
+    );
     if (!this.#backlog) return;
     this.#due = true;
     setTimeout(this.#paint);

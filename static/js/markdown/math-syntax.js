@@ -1,9 +1,23 @@
 // Finds formulas. A token's content is its source, delimiters included, to show if it does not typeset.
 
-/** `$` opens before a non-space and closes at the next `$`, unless that looks like a price or a variable. */
-const DOLLARS = /\$(?![\s$])(?:\\[^]|[^\\$`])+(?<![\s(\[/:=-]|\*\*)\$(?![\dA-Za-z{])/y;
-const PAIRED =
-  /\$\$(?:\\[^]|[^\\$`]|\$(?!\$))+\$\$|\\\((?:\\[^()]|[^\\`])+\\\)|\\\[(?:\\[^[\]]|[^\\`])+\\\]/y;
+/** A formula ends at the first closer, and never reaches into code. */
+const SPAN = new RegExp(
+  [
+    /\$\$(?:\\[^]|[^\\$`]|\$(?!\$))+\$\$/,
+    /\$(?!\s)(?:\\[^]|[^\\$`])+(?<!\s)\$(?!\d)/,
+    /\\\((?:\\[^()]|[^\\`])+\\\)/,
+    /\\\[(?:\\[^[\]]|[^\\`])+\\\]/,
+  ].map(({ source }) => source).join("|"),
+  "y",
+);
+/** Spans that are something else, each with the character before it and the one after. */
+const LOOKALIKES = [
+  /^.\$+[),]/s, // Cheap ($) or dear ($$)
+  /^[a-z\d]\$[^$_^\\]/i, // US$5 there and US$ 6 here, but not CO$_2$
+  /^.\$[\d.,]+ [a-z]{2,} /s, // $5 here and 6$ there
+  /[^\w})$]\$[a-z{]$/i, // $HOME/$USER, but not the $n$th
+  /^(?!\n.*\n$).\\\[[\w\s]+\\\].$/s, // Escaped brackets within a line: \[1\]
+];
 /** A line that is only an opener, or goes on with a TeX command, starts a block. */
 const OPENER = /^(\$\$|\\\[)\s*(?:$|\\[a-z])/i;
 
@@ -11,11 +25,13 @@ const OPENER = /^(\$\$|\\\[)\s*(?:$|\\[a-z])/i;
 function inlineMath(state, silent) {
   const { src, pos } = state;
   if (src[pos] !== "$" && src[pos] !== "\\") return false;
-  const pattern = src[pos] === "$" && src[pos + 1] !== "$" ? DOLLARS : PAIRED;
-  pattern.lastIndex = pos;
-  const source = pattern.exec(src)?.[0];
+  SPAN.lastIndex = pos;
+  const source = SPAN.exec(src)?.[0];
   if (!source || pos + source.length > state.posMax) return false;
-  if (/^\\\[[\w\s]+\\\]$/.test(source) && src.trim() !== source) return false; // Escaped brackets: `\[1\]`.
+  const after = src[pos + source.length];
+  if (!after && state.env.phase === "streaming" && /^\$[^$]/.test(source)) return false; // $5-$ and then 10
+  const inContext = `${src[pos - 1] ?? "\n"}${source}${after ?? "\n"}`;
+  if (LOOKALIKES.some((lookalike) => lookalike.test(inContext))) return false;
   if (!silent) state.push("math_inline", "", 0).content = source;
   state.pos += source.length;
   return true;

@@ -2,8 +2,11 @@ import { element } from "../ui/dom.js";
 import { lazy } from "./lazy.js";
 
 const MAX_FORMULA_CHARS = 4000;
-/** No size that could cover the text around it, no macro that runs away, and no links or images. */
-const LIMITS = { maxSize: 20, maxExpand: 200, trust: false, strict: false };
+/** No huge sizes, and no links or images. */
+const OPTIONS = { maxSize: 20, trust: false, strict: false };
+/** Macros and column counts let a few characters ask for any amount of work. */
+const UNBOUNDED =
+  /\\(?:[gex]?def|(?:future)?let|(?:new|renew|provide)command)(?![a-z])|align(?:ed)?at\*?\}\s*\{(?!\d\d?\})/i;
 
 const typesetting = lazy(async () => {
   const href = import.meta.resolve("../../vendor/katex/katex.css");
@@ -25,10 +28,11 @@ export function formula(source) {
   const displayMode = /^(?:\$\$|\\\[)/.test(source);
   const delimiter = displayMode || source[0] === "\\" ? 2 : 1;
   const made = element("span", { className: displayMode ? "math display" : "math", dir: "ltr" }, source);
+  if (UNBOUNDED.test(source)) return made;
   typesetting((katex) => {
     const macros = { "\\pmb": "\\boldsymbol" }; // It sets a style attribute, which a content policy may refuse.
     try {
-      katex.render(source.slice(delimiter, -delimiter), made, { ...LIMITS, displayMode, macros });
+      katex.render(source.slice(delimiter, -delimiter), made, { ...OPTIONS, displayMode, macros });
     } catch {
       made.textContent = source; // Deep nesting ends in a RangeError rather than a ParseError.
     }

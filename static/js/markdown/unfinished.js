@@ -19,18 +19,21 @@ const UNCLEAR_LINE = new RegExp(
   `^${CONTAINER_MARKERS.source}(?:${LINE_STARTS.map((start) => start.source).join("|")})$`,
 );
 
-/** By its first character, the end of a text that may turn into something else.
+/** By its first character, the end of a text that may turn into something else. No pattern here can match
+ * a text in two ways, which would let a few dozen brackets take for ever.
  * @type {Record<string, RegExp>} */
 const UNCLEAR_END = {
-  "[": /^\[(?:[^[\]]|\[[^[\]]*\]?){0,120}(?:\](?:\[[^\]]{0,40})?)?$/,
+  "[": /^\[[^\]]{0,120}(?:\](?:\[[^\]]{0,40})?)?$/,
   "!": /^!\[[^\]]{0,120}(?:\](?:\[[^\]]{0,40}|\([^)]{0,1000})?)?$/,
+  // Display math, inline math, or a number that is not yet clearly a price.
   "$":
-    /^\$(?:\$[^$]{0,400}\$?|[^\s\d$][^$]{0,120}\$?|[\d.]+(?: ?[-+=<>\\^_/a-z](?<! [a-z])[^$]{0,40})?\$?| ?|[\d.]+ )$/,
+    /^\$(?:\$[^$]{0,400}\$?|[^\s\d$][^$]{0,120}\$?|[\d.]{1,12}(?: |(?:[a-z]| ?[-+=<>\\^_/])[^$]{0,40})?\$?)?$/,
   "\\": /^\\(?:[([](?:(?!\\[)\]])[^]){0,400})?$/,
-  "<": /^<(?:br ?\/?|[a-z]*|[a-z]+:[^\s>]{0,400})$/i,
+  "<": /^<(?:br ?\/?|[a-z]{0,10}(?::[^\s>]{0,400})?)$/i,
   "&": /^&#?\w{0,10}$/,
 };
-const LINK_WITHOUT_END = /^\[((?:[^[\]]|\[[^[\]]*\])*)\]\((?:[^\s()]|\([^\s()]*\)?)*(?: +(?:"[^"]*"?)?)?$/;
+const LINK_WITHOUT_END =
+  /^\[((?:[^[\]]|\[[^[\]]*\])*)\]\((?:[^\s()]|\([^\s()]*(?:\)|$))*(?: +(?:"[^"]*"?)?)?$/;
 
 /** The source without its last line, if that does not yet say what kind of line it is. @param {string} source */
 export function withoutUnclearLine(source) {
@@ -50,7 +53,7 @@ function dropLastDelimiters(state) {
   if (state.env.phase !== "streaming") return;
   const run = /(?<!\\)[*_~]{1,3}$/.exec(state.src.slice(-4))?.[0] ?? "";
   state.src = state.src.slice(0, state.src.length - run.length);
-  state.env.closing = run;
+  state.env.closer = /\S/.test(state.src.slice(-1)) && run[0];
 }
 
 /** @param {StateInline} state @param {boolean} silent */
@@ -87,6 +90,8 @@ function openEmphasis({ delimiters, tokens, env }) {
     if (delimiters[i].end >= 0) i = delimiters[i].end;
     else if (delimiters[i].open) openers.push(delimiters[i]);
   }
+  let recent = tokens.length;
+  for (let chars = 0; recent && (chars += tokens[recent - 1].content.length) < MAX_HELD_EMPHASIS;) recent--;
   for (let opener; (opener = openers.pop());) {
     const token = tokens[opener.token];
     const twin = openers.at(-1);
@@ -97,9 +102,8 @@ function openEmphasis({ delimiters, tokens, env }) {
     if (opener.close && /[a-z\d)]/i.test(before?.content.at(-1) ?? "")) continue; // 2*3 or x**2
     env.unfinished = true;
     // A lone star in the middle of a line is as likely to be *args or *.py.
-    if (opener.length === 1 && before && before.tag !== "br" && !env.closing) {
-      const since = tokens.slice(opener.token).reduce((sum, { content }) => sum + content.length, 0);
-      if (env.phase === "streaming" && since < MAX_HELD_EMPHASIS) token.type = "held";
+    if (opener.length === 1 && before && before.tag !== "br" && env.closer !== token.content) {
+      if (env.phase === "streaming" && opener.token >= recent) token.type = "held";
       continue;
     }
     const tag = token.content === "~~" ? "s" : strong ? "strong" : "em";

@@ -170,3 +170,11 @@ export function soup(random, dialect) {
     return prefix + random.pick(lines);
   }).join("\n");
 }
+
+/** One paragraph, long enough to be cut into pieces, in which syntax opens and closes at random. */
+export function prose(random) {
+  const scraps = [...WORDS, ...WORDS, ...SPANS, ..."* ** ` [ ] [x] $ \\( _ ~~ |".split(" ")];
+  const gaps = random.pick([[" "], [""], [" ", " ", "", "\n"]]);
+  const text = random.some(2000, () => random.pick(scraps) + random.pick(gaps)).join("");
+  return `a ${text}${random.pick(["", "\n===", "\n\n[x]: https://example.com", "|b\n-|-"])}`;
+}

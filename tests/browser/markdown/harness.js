@@ -1,5 +1,6 @@
 // What the rendering tests call inside the page.
 import { MarkdownStream } from "/static/js/markdown/index.js";
+import { md } from "/static/js/markdown/parser.js";
 
 export const root = () => document.querySelector("#content").appendChild(document.createElement("div"));
 
@@ -42,6 +43,26 @@ export async function quiet(element) {
   const before = element.innerHTML;
   for (let turn = 0; turn < 2; turn++) await new Promise((resolve) => setTimeout(resolve));
   if (element.innerHTML !== before) await quiet(element);
+}
+
+export function outsideMath(element) {
+  const copy = element.cloneNode(true);
+  for (const formula of copy.querySelectorAll(".math")) formula.remove();
+  return copy.textContent;
+}
+
+/** The longest sources that markdown-it's two parsers are given while `text` arrives. */
+export async function longestParse(view, text) {
+  const longest = { block: 0, inline: 0 };
+  for (const kind in longest) {
+    md[kind].parse = function (source, ...rest) {
+      longest[kind] = Math.max(longest[kind], source.length);
+      Object.getPrototypeOf(this).parse.call(this, source, ...rest);
+    };
+  }
+  for (const char of text) await paint(view, char);
+  for (const kind in longest) delete md[kind].parse;
+  return longest;
 }
 
 export { MarkdownStream };

@@ -8,6 +8,7 @@ const plain = markdownIt({ linkify: true });
 const TEXTS = {
   soup: (random) => generate.soup(random, true),
   plainSoup: (random) => generate.soup(random, false),
+  prose: generate.prose,
   short: (random) => generate.document(random, 2),
   long: (random) => generate.document(random, 60),
 };

@@ -1,0 +1,89 @@
+"""Long blocks are drawn in parts. To the reader, and to their tools, each is still one block."""
+
+import pytest
+from playwright.sync_api import expect
+
+NUMBERS = range(1, 401)
+TABLE = "| n | Word | Note |\n|--:|---|---|\n" + "".join(
+    f"| {n} | w{n} | {'note ' * (n % 9)}x |\n" for n in NUMBERS
+)
+SENTENCES = " ".join(f"This is sentence {n}." for n in NUMBERS)
+LINES = "\n".join(f"this is line {n}" for n in NUMBERS)
+CODE = "\n".join(f"    line({n})" + "\n" * (n % 3 == 0) for n in NUMBERS)
+
+
+@pytest.mark.parametrize(
+    ("text", "copied"),
+    [
+        pytest.param(SENTENCES, SENTENCES, id="paragraph"),
+        pytest.param("雨" * 9000, "雨" * 9000, id="no spaces"),
+        pytest.param(LINES, LINES, id="lines"),
+        pytest.param(LINES.replace("\n", "\n\n"), LINES.replace("\n", "\n\n"), id="paragraphs"),
+        pytest.param("- " + LINES.replace("\n", "\n- "), LINES, id="list"),
+        pytest.param(f"```python\n{CODE}\n```", CODE, id="code"),
+        pytest.param(f"```\n{SENTENCES}\nend\n```", f"{SENTENCES}\nend", id="long line of code"),
+        pytest.param(
+            "|a|b|\n|-|-|\n" + "".join(f"|{n}|x|\n" for n in NUMBERS),
+            "a\tb\n" + "\n".join(f"{n}\tx" for n in NUMBERS),
+            id="table",
+        ),
+    ],
+)
+def test_copied_text_has_no_gaps_or_extra_breaks(markdown, text, copied):
+    assert markdown.show(text).locator(".group, .piece, tbody + tbody").count() > 1
+    assert markdown.copy_all().strip("\n") == copied
+
+
+def test_find_reaches_every_part(markdown):
+    markdown.show(f"{SENTENCES}\n\n```\n{CODE}\n```\n{TABLE}")
+    for words in ("sentence 3.", "sentence 250.", "line(200)", "w399"):
+        assert markdown.run("words => find(words, true, false, true)", words), words
+
+
+def test_print_cuts_nothing_off(markdown):
+    wide = "|" + " a-wide-heading |" * 12 + "\n|" + "-|" * 12 + "\n" + ("|" + " content |" * 12 + "\n") * 40
+    root = markdown.show(f"```\n{SENTENCES}\n```\n{wide}")
+    clipped = "all => all.filter((box) => box.scrollWidth > box.clientWidth + 1).length"
+    boxes = root.locator("pre, .table, .group")
+    assert boxes.evaluate_all(clipped) == 2
+    markdown.page.emulate_media(media="print")
+    try:
+        assert boxes.evaluate_all(clipped) == 0
+    finally:
+        markdown.page.emulate_media(media="screen")
+
+
+def accessibility_tree(markdown):
+    session = markdown.context.new_cdp_session(markdown.page)
+    nodes = session.send("Accessibility.getFullAXTree")["nodes"]
+    session.detach()
+    return [node["role"]["value"] for node in nodes if not node["ignored"]]
+
+
+def test_a_long_table_is_one_table_with_aligned_columns(markdown):
+    root = markdown.start(TABLE)
+    roles = accessibility_tree(markdown)
+    assert [roles.count(role) for role in ("table", "columnheader", "row", "cell")] == [1, 3, 401, 1200]
+
+    edges = root.locator("tr").evaluate_all(
+        "rows => rows.map((row) => [...row.cells].map((cell) => cell.getBoundingClientRect().right))"
+    )
+    assert all(row == edges[0] for row in edges)
+    assert edges[0][2] - edges[0][1] > 2 * (edges[0][1] - edges[0][0])
+
+
+def test_a_long_list_is_one_list_that_goes_on_counting(markdown):
+    markdown.show("".join(f"{n + 4}. item\n" for n in NUMBERS))
+    roles = accessibility_tree(markdown)
+    assert [roles.count(role) for role in ("list", "listitem")] == [1, 400]
+    expect(markdown.root.locator("li").last).to_have_attribute("value", "404")
+
+
+def test_wide_things_stay_inside_a_narrow_page(new_markdown):
+    new_markdown.page.set_viewport_size({"width": 360, "height": 640})
+    word, terms = "w" * 300, "x+" * 200
+    root = new_markdown.show(
+        f"{word} `{word}` ${terms}x$\n\n$${terms}x$$\n\n- ```\n  {word}\n  ```\n\n|{word}|b|\n|-|-|\n\n{TABLE}"
+    )
+    expect(root.locator(".katex")).to_have_count(2)
+    assert new_markdown.run("scroller.scrollWidth") <= 360
