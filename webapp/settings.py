@@ -48,6 +48,12 @@ def base_url(text: str) -> str:
     return url.geturl().rstrip("/").removesuffix("/v1")
 
 
+def postgres_url(text: str) -> str:
+    if not text.startswith(("postgres://", "postgresql://")):
+        raise ValueError("must start with postgres://")
+    return text
+
+
 def folder(text: str) -> Path:
     return Path(text).expanduser().absolute()
 
@@ -69,12 +75,18 @@ class Settings:
     port: int = setting("PORT", 7455, whole_number(0, 65535))
     workers: int = setting("RILLET_WORKERS", 1, whole_number(1, 64))
     data_dir: Path = setting("RILLET_DATA_DIR", platformdirs.user_data_path("rillet"), folder)  # noqa: RUF009
+    database_url: str | None = setting("DATABASE_URL", None, postgres_url)
     max_replies: int = setting("RILLET_MAX_REPLIES", 2000, whole_number(1, 100_000))
     stall_seconds: int = setting("RILLET_STALL_SECONDS", 300, whole_number(1, 3600))
     tool_seconds: int = setting("RILLET_TOOL_SECONDS", 120, whole_number(1, 3600))
     approval_seconds: int = setting("RILLET_APPROVAL_SECONDS", 3600, whole_number(1, 86_400))
     lease_seconds: int = setting("RILLET_LEASE_SECONDS", 8, whole_number(2, 600))
     shutdown_seconds: int = setting("RILLET_SHUTDOWN_SECONDS", 20, whole_number(0, 3600))
+
+    @property
+    def scratch_dir(self) -> Path | None:
+        """Where temporary files go. None is the system's folder."""
+        return None if self.database_url else self.data_dir
 
     @property
     def prices_file(self) -> Path:

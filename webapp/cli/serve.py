@@ -70,7 +70,8 @@ class Supervisor(Arbiter):  # type: ignore[misc]
 
 
 def serve(settings: Settings, *, open_browser: bool) -> None:
-    data_folder.prepare(settings.data_dir)
+    if not settings.database_url:
+        data_folder.prepare(settings.data_dir)
     listener = listen(settings.host, settings.port)
     _allow_more_open_files()
     supervisor = Supervisor(Server(settings, listener, open_browser=open_browser))

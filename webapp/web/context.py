@@ -6,6 +6,7 @@ import flask
 
 from webapp.chat.ask import Chat
 from webapp.chat.upstreams import Upstreams
+from webapp.errors import Refusal
 from webapp.replies.service import Replies
 from webapp.settings import Settings
 from webapp.store.database import Database
@@ -31,3 +32,13 @@ def owner_id() -> str:
     """Whose data this request may touch. The guards set it."""
     found: str = flask.g.owner_id
     return found
+
+
+def is_admin() -> bool:
+    found: bool = flask.g.admin
+    return found
+
+
+def require_admin() -> None:
+    if not is_admin():
+        raise Refusal("Only an administrator can do this.", 403)

@@ -4,10 +4,10 @@ from urllib.parse import urlsplit
 
 import flask
 
+from webapp.accounts.members import LOCAL_OWNER
 from webapp.errors import Refusal
 from webapp.loopback import is_loopback
 
-LOCAL_OWNER = "local"
 SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 PROXY_HEADERS = ("FORWARDED", "VIA", "X_FORWARDED_FOR", "X_FORWARDED_HOST", "X_FORWARDED_PROTO", "X_REAL_IP")
 
@@ -26,7 +26,8 @@ def _admit() -> None:
         )
     if request.method not in SAFE_METHODS and _from_another_site(request):
         raise Refusal("Rillet takes no changes from other sites.", 403)
-    flask.g.owner_id = LOCAL_OWNER
+    if request.blueprint != "gateway":  # Its routes ask for an app key.
+        flask.g.owner_id, flask.g.admin = LOCAL_OWNER, True
 
 
 def _from_this_machine(request: flask.Request) -> bool:

@@ -9,12 +9,12 @@ from pathlib import Path
 import click
 
 from webapp import settings
+from webapp.accounts.members import LOCAL_OWNER
 from webapp.cli.options import data_dir_option
 from webapp.data_folder import DATABASE_FILE
 from webapp.errors import SetupError
 from webapp.store.migrate import open_database
 from webapp.transfer import export
-from webapp.web.guards import LOCAL_OWNER
 
 
 @click.command("export")

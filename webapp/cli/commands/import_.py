@@ -6,12 +6,12 @@ from pathlib import Path
 import click
 
 from webapp import settings
+from webapp.accounts.members import LOCAL_OWNER
 from webapp.cli.options import data_dir_option
 from webapp.store.migrate import open_database
 from webapp.transfer.delivery import Delivery
 from webapp.transfer.importer import Importer, Report
 from webapp.transfer.intake import Intake
-from webapp.web.guards import LOCAL_OWNER
 
 STEPS = 1000
 

@@ -7,6 +7,11 @@ from webapp.protocol.events import Json
 blueprint = flask.Blueprint("pages", __name__)
 
 
+@blueprint.app_template_global()
+def navigation() -> list[tuple[str, str]]:
+    return [("/", "Chat"), ("/usage", "Usage"), ("/keys", "App keys")]
+
+
 @blueprint.get("/")
 @blueprint.get("/c/<id:_conversation_id>")
 def chat(_conversation_id: str | None = None) -> str:
