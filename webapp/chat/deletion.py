@@ -53,7 +53,8 @@ def _erase(database: Database) -> None:
     with batches.write() as connection:
         files.forget_unused(connection)
         debt = config.get(connection, PURGE_OWED)
-    if debt and fulltext.purge(database):
+        index = fulltext.index_of(connection)
+    if debt and index.purge(database):
         with database.write() as connection:
             if config.get(connection, PURGE_OWED) == debt:
                 config.put(connection, PURGE_OWED, None)

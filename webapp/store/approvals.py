@@ -3,6 +3,7 @@
 import sqlalchemy as sa
 
 from webapp.store.columns import metadata
+from webapp.store.locks import exclusively
 
 tool_approvals = sa.Table(
     "tool_approvals",
@@ -18,6 +19,7 @@ def allowed(connection: sa.Connection, owner_id: str) -> set[str]:
 
 
 def allow(connection: sa.Connection, owner_id: str, tool: str) -> None:
+    exclusively(connection, f"approvals {owner_id}")
     revoke(connection, owner_id, tool)
     connection.execute(tool_approvals.insert(), {"owner_id": owner_id, "tool": tool})
 

@@ -22,7 +22,7 @@ class Batches:
     @contextlib.contextmanager
     def write(self) -> Iterator[sa.Connection]:
         if self._held_seconds > HOLD_SECONDS:
-            self._database.pragma("wal_checkpoint(PASSIVE)")  # Else a reply's commit is left to do it.
+            self._database.checkpoint()  # Else a reply's commit is left to do it.
             time.sleep(max(0, self._released_at + REST_SECONDS - time.monotonic()))
             self._held_seconds = 0
         with self._database.write() as connection:

@@ -2,11 +2,9 @@
 
 import contextlib
 import copy
-import sqlite3
-import time
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from pathlib import Path
-from typing import TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import sqlalchemy as sa
 
@@ -16,28 +14,37 @@ from webapp.threads import in_thread
 Result = TypeVar("Result")
 
 LOCK_PATIENCE_SECONDS = 5
-PRAGMAS = {
-    "busy_timeout": 0,  # SQLite's own wait would block every greenlet, so we wait in Python.
-    "foreign_keys": "ON",
-    "synchronous": "NORMAL",  # A commit does not wait for the disk; `sync` does, in a thread.
-    "wal_autocheckpoint": 10_000,
-    "journal_size_limit": 8 << 20,
-    "secure_delete": "ON",
-}
 
 
 class Unavailable(Refusal):
     def __init__(self, cause: object) -> None:
-        super().__init__(f"Rillet cannot use its database just now ({cause}). Try again in a moment.", 503)
+        self.cause = str(cause).partition("\n")[0]
+        super().__init__(
+            f"Rillet cannot use its database just now ({self.cause}). Try again in a moment.", 503
+        )
 
 
-class Database:
-    """Short transactions run in the calling greenlet and must not yield. Long work goes through `offload`."""
+class Database(ABC):
+    """Short transactions run in the calling greenlet, and wait on nothing else. Long work goes through `offload`."""
 
-    def __init__(self, path: Path) -> None:
-        url = sa.URL.create("sqlite", database=str(path))
-        self._engine = _engine(url, pool_size=4, max_overflow=-1)
-        self._thread_engine = _engine(url, poolclass=sa.NullPool)
+    BEGIN: ClassVar[str]
+
+    def __init__(
+        self, url: sa.URL, connect_args: dict[str, object], preamble: list[str], **pool: int
+    ) -> None:
+        """`connect_args` must turn the driver's own transactions off. Each connection starts with `preamble`."""
+
+        def prepare(connection: Any, _record: object) -> None:
+            for statement in preamble:
+                connection.execute(statement)
+
+        def engine(**options: object) -> sa.Engine:
+            # Parameters hold users' text and the upstream key, so they stay out of errors and logs.
+            made = sa.create_engine(url, connect_args=connect_args, hide_parameters=True, **options)
+            sa.event.listen(made, "connect", prepare)
+            return made
+
+        self._engine, self._thread_engine = engine(**pool), engine(poolclass=sa.NullPool)
         self._unsynced = False
 
     @contextlib.contextmanager
@@ -48,7 +55,7 @@ class Database:
 
     @contextlib.contextmanager
     def write(self) -> Iterator[sa.Connection]:
-        with self._connection("BEGIN IMMEDIATE") as connection:
+        with self._connection(self.BEGIN) as connection:
             yield connection
             connection.commit()
         self._unsynced = True
@@ -60,51 +67,31 @@ class Database:
         return in_thread(lambda: work(threaded))
 
     def sync(self) -> None:
-        """Moves recent commits into the main file and onto the disk."""
+        """Sees recent commits onto the disk."""
         if self._unsynced:
             self._unsynced = False
-            self.offload(lambda threaded: threaded.pragma("wal_checkpoint(PASSIVE)"))
+            self.offload(lambda threaded: threaded.checkpoint())
 
-    def pragma(self, statement: str) -> None:
-        with self._connection(f"PRAGMA {statement}"):
-            pass
+    @abstractmethod
+    def checkpoint(self) -> None:
+        """Does now the disk work that a later commit would be left with."""
 
     @contextlib.contextmanager
     def _connection(self, opening: str | None) -> Iterator[sa.Connection]:
         try:
-            with self._when_unlocked(opening) as connection:
+            with self._open(opening) as connection:
                 yield connection
-        except sa.exc.OperationalError as error:
+        except (sa.exc.OperationalError, sa.exc.InternalError) as error:
             raise Unavailable(error.orig) from error
+        except sa.exc.TimeoutError as error:
+            raise Unavailable("all its connections are busy") from error
+        except sa.exc.DataError as error:
+            raise Refusal(f"The request has a value that cannot be stored ({error.orig}).") from error
 
-    def _when_unlocked(self, opening: str | None) -> sa.Connection:
-        deadline, pause = time.monotonic() + LOCK_PATIENCE_SECONDS, 0.001
-        while True:
-            try:
-                with contextlib.ExitStack() as on_failure:
-                    connection = on_failure.enter_context(self._engine.connect())
-                    if opening:
-                        connection.exec_driver_sql(opening).close()
-                    on_failure.pop_all()
-                    return connection
-            except sa.exc.OperationalError as error:
-                if not _is_locked(error) or time.monotonic() > deadline:
-                    raise
-            time.sleep(pause)
-            pause = min(2 * pause, 0.02)
-
-
-def _is_locked(error: sa.exc.OperationalError) -> bool:
-    return getattr(error.orig, "sqlite_errorname", "").startswith("SQLITE_BUSY")
-
-
-def _engine(url: sa.URL, **pool: object) -> sa.Engine:
-    # Parameters hold users' text and the upstream key, so they stay out of errors and logs.
-    engine = sa.create_engine(url, connect_args={"isolation_level": None}, hide_parameters=True, **pool)
-
-    @sa.event.listens_for(engine, "connect")
-    def configure(connection: sqlite3.Connection, _record: object) -> None:
-        for name, value in PRAGMAS.items():
-            connection.execute(f"PRAGMA {name} = {value}")
-
-    return engine
+    def _open(self, opening: str | None) -> sa.Connection:
+        with contextlib.ExitStack() as on_failure:
+            connection = on_failure.enter_context(self._engine.connect())
+            if opening:
+                connection.exec_driver_sql(opening).close()
+            on_failure.pop_all()
+            return connection

@@ -37,7 +37,7 @@ def found(
     connection: sa.Connection, phrases: Sequence[Phrase], scope: Scope, after: Place | None, size: int
 ) -> list[Json]:
     """Those whose title matches are on top. `turn_id` is the latest turn that matches, if any does."""
-    entries, matches = search_entries, fulltext.matching(phrases).subquery()
+    entries, matches = search_entries, fulltext.index_of(connection).matching(phrases)
     hits = (
         sa.select(
             entries.c.conversation_id,

@@ -8,23 +8,29 @@ from webapp import data_folder
 from webapp.errors import SetupError
 from webapp.settings import Settings
 from webapp.store.database import Database, Unavailable
+from webapp.store.locks import exclusively
+from webapp.store.postgres import Postgres
+from webapp.store.sqlite import Sqlite
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 
 
 def open_database(settings: Settings) -> Database:
-    path = data_folder.prepare(settings.data_dir)
-    database = Database(path)
+    if settings.database_url:
+        database: Database = Postgres(settings.database_url)
+        name, advice = "the database", "Check DATABASE_URL."
+    else:
+        path = data_folder.prepare(settings.data_dir)
+        database, name, advice = Sqlite(path), str(path), "Restore it, or pass another --data-dir."
     try:
-        database.pragma("journal_mode = WAL")
         with database.read() as connection:
             behind = _is_behind(connection)
         if behind:
-            with database.write() as connection:  # The lock makes processes that start together take turns.
+            with database.write() as connection:
                 _upgrade(connection)
     except (Unavailable, sa.exc.DatabaseError) as error:
-        cause = getattr(error.__cause__, "orig", error.__cause__)
-        raise SetupError(f"Cannot open {path} ({cause}). Restore it, or pass another --data-dir.") from error
+        cause = (error if isinstance(error, Unavailable) else Unavailable(error.orig)).cause
+        raise SetupError(f"Cannot open {name} ({cause}). {advice}") from error
     return database
 
 
@@ -42,6 +48,7 @@ def _is_behind(connection: sa.Connection) -> bool:
 def _upgrade(connection: sa.Connection) -> None:
     from alembic import command, config
 
+    exclusively(connection, "migrations", patiently=True)  # Processes that start together take turns.
     options = config.Config(attributes={"connection": connection})
     options.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     command.upgrade(options, "head")

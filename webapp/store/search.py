@@ -64,7 +64,9 @@ def add(connection: sa.Connection, entries: Sequence[Entry]) -> None:
         places = [{"conversation_id": entry.conversation_id, "turn_id": entry.turn_id} for entry in entries]
         rows = connection.execute(_ADD.returning(search_entries), places)
         words = {(entry.conversation_id, entry.turn_id): entry.words for entry in entries}
-        fulltext.add(connection, {row.id: words[row.conversation_id, row.turn_id] for row in rows})
+        fulltext.index_of(connection).add(
+            connection, {row.id: words[row.conversation_id, row.turn_id] for row in rows}
+        )
 
 
 def remove_conversation(connection: sa.Connection, conversation_id: str) -> None:
@@ -72,5 +74,5 @@ def remove_conversation(connection: sa.Connection, conversation_id: str) -> None
 
 
 def _remove(connection: sa.Connection, condition: sa.ColumnElement[bool]) -> None:
-    fulltext.remove(connection, sa.select(search_entries.c.id).where(condition))
+    fulltext.index_of(connection).remove(connection, sa.select(search_entries.c.id).where(condition))
     connection.execute(search_entries.delete().where(condition))

@@ -60,4 +60,4 @@ def _add_search() -> None:
         sa.Column("turn_id", sa.Text),
         sa.Index("search_entries_by_conversation", "conversation_id", "turn_id"),
     )
-    fulltext.create(op.get_bind())
+    fulltext.index_of(op.get_bind()).create(op.get_bind())

@@ -1,15 +1,12 @@
-"""The full-text index, and all else about search and erasure that is SQLite's own.
-
-It is given words that are folded already, with spaces between them, so it needs to know no language.
-"""
+"""FTS5, and what it takes to make SQLite forget."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from webapp.store.batches import Batches
 from webapp.store.database import Database
+from webapp.store.fulltext.phrase import Phrase
 
 MERGE_PAGES = 64  # What one transaction of a purge writes.
 SMALL_INDEX_PAGES = 64
@@ -21,11 +18,6 @@ _pages = sa.table("search_words_data", sa.column("id"), sa.column("block"))
 _STRUCTURE_BYTES = sa.select(sa.func.length(_pages.c.block)).where(_pages.c.id == 10)
 _IS_LARGE = sa.select(_pages.c.id).offset(SMALL_INDEX_PAGES).exists().select()
 _CHANGES = sa.select(sa.func.total_changes())
-
-
-class Phrase(NamedTuple):
-    words: Sequence[str]
-    prefix: bool  # The last word may go on.
 
 
 def create(connection: sa.Connection) -> None:
@@ -41,25 +33,23 @@ def add(connection: sa.Connection, words_by_entry: Mapping[int, str]) -> None:
 
 
 def remove(connection: sa.Connection, entry_ids: sa.Select[int]) -> None:
-    """They are no longer found, but their words stay in the file until `purge`."""
     connection.execute(_index.delete().where(_index.c.rowid.in_(entry_ids)))
 
 
-def matching(phrases: Sequence[Phrase]) -> sa.Select[int]:
-    """The ids of the entries that hold every phrase. Words have no punctuation, so none is read as syntax."""
+def matching(phrases: Sequence[Phrase]) -> sa.Subquery:
     query = " ".join(f'"{" ".join(phrase.words)}"{"*" * phrase.prefix}' for phrase in phrases)
-    return sa.select(_index.c.rowid).where(_index.c.words.match(query))
+    return sa.select(_index.c.rowid).where(_index.c.words.match(query)).subquery()
 
 
 def purge(database: Database) -> bool:
-    """Clears the files of all that was deleted. False if a reader was in the way of the last step."""
+    """False if a reader was in the way of the last step."""
     with database.write() as connection:
         small = not connection.scalar(_IS_LARGE)
         if rebuild := small or connection.scalars(_STRUCTURE_BYTES).one() > MOST_STRUCTURE_BYTES:
             _command(connection, "rebuild")
     if not rebuild:
         _merge_all_segments(database)
-    database.pragma("wal_checkpoint(PASSIVE)")  # Does most of the next one's work, without the lock.
+    database.checkpoint()  # Does most of the next one's work, without the lock.
     with database.read() as connection:
         return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one().busy
 

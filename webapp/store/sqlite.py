@@ -1,0 +1,42 @@
+"""SQLite, the default: one file, and one writer at a time."""
+
+import time
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from webapp.store.database import LOCK_PATIENCE_SECONDS, Database
+
+PREAMBLE = [
+    "PRAGMA busy_timeout = 0",  # SQLite's own wait would block every greenlet, so we wait in Python.
+    "PRAGMA journal_mode = WAL",
+    "PRAGMA foreign_keys = ON",
+    "PRAGMA synchronous = NORMAL",  # A commit does not wait for the disk; `sync` does, in a thread.
+    "PRAGMA wal_autocheckpoint = 10000",
+    "PRAGMA journal_size_limit = 8000000",
+    "PRAGMA secure_delete = ON",
+]
+
+
+class Sqlite(Database):
+    BEGIN = "BEGIN IMMEDIATE"
+
+    def __init__(self, path: Path) -> None:
+        url = sa.URL.create("sqlite", database=str(path))
+        super().__init__(url, {"isolation_level": None}, PREAMBLE, pool_size=4, max_overflow=-1)
+
+    def checkpoint(self) -> None:
+        with self._connection("PRAGMA wal_checkpoint(PASSIVE)"):
+            pass
+
+    def _open(self, opening: str | None) -> sa.Connection:
+        deadline, pause = time.monotonic() + LOCK_PATIENCE_SECONDS, 0.001
+        while True:
+            try:
+                return super()._open(opening)
+            except sa.exc.OperationalError as error:
+                locked = getattr(error.orig, "sqlite_errorname", "").startswith("SQLITE_BUSY")
+                if not locked or time.monotonic() > deadline:
+                    raise
+            time.sleep(pause)
+            pause = min(2 * pause, 0.02)
