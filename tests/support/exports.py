@@ -8,6 +8,7 @@ from pathlib import Path
 
 from PIL import Image
 
+from tests.support.databases import environment_for
 from webapp.testing.calls import PATIENCE
 from webapp.testing.processes import RILLET, clean_environment
 
@@ -55,6 +56,7 @@ def claude_chat(uuid, *texts, **fields):
 
 def run_rillet(*arguments, **options):
     command = [*RILLET, *map(str, arguments)]
+    database = environment_for(command[command.index("--data-dir") + 1]) if "--data-dir" in command else {}
     return subprocess.run(
-        command, env=clean_environment(), capture_output=True, timeout=4 * PATIENCE, **options
+        command, env=clean_environment(database), capture_output=True, timeout=4 * PATIENCE, **options
     )

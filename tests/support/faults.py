@@ -1,18 +1,17 @@
 """Ways to take the database from a running server."""
 
 import contextlib
-import sqlite3
 
 import psutil
 
 from tests.support.api import workers_of
-from webapp.testing.calls import PATIENCE
+from tests.support.databases import environment_for, transaction
 
 
 @contextlib.contextmanager
 def write_lock(server):
-    with contextlib.closing(sqlite3.connect(server.data_dir / "rillet.db", PATIENCE)) as database:
-        database.execute("BEGIN IMMEDIATE")
+    with transaction(server.data_dir) as sql:
+        sql("LOCK holders IN EXCLUSIVE MODE" if environment_for(server.data_dir) else "BEGIN IMMEDIATE")
         yield
 
 

@@ -1,11 +1,10 @@
 """A user's verbs for the conversations that a running Rillet keeps."""
 
-import contextlib
 import json
-import sqlite3
 
 import requests
 
+from tests.support.databases import stored_anywhere, transaction
 from webapp.testing.calls import PATIENCE, wait_for
 
 
@@ -74,17 +73,14 @@ class Library:
         return last
 
     def sql(self, statement, *parameters):
-        with (
-            contextlib.closing(sqlite3.connect(self.server.data_dir / "rillet.db", PATIENCE)) as database,
-            database,
-        ):
-            return database.execute(statement, parameters).fetchall()
+        with transaction(self.server.data_dir) as sql:
+            return sql(statement, *parameters)
 
     def let_undo_time_pass(self):
         self.sql("UPDATE conversations SET deleted_at = deleted_at - 60")
 
     def on_disk(self, text):
-        return any(text.encode() in file.read_bytes() for file in self.server.data_dir.glob("rillet.db*"))
+        return stored_anywhere(self.server.data_dir, text)
 
     def wait_until(self, condition, what):
         wait_for(lambda: condition() or None, lambda: f"it is not yet true that {what}")
