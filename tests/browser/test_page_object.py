@@ -15,10 +15,12 @@ def test_ask_retry_and_reload(chat, claude_mock):
     claude_mock.queue("Third try")
     chat.retry()
     chat.wait()
-    assert chat.text() == "Third try"
+    assert (chat.text(), chat.replies.count()) == ("Third try", 1)
     chat.reload()
-    chat.expect_text("Third try")
-    expect(chat.prompts).to_have_count(1)
+    claude_mock.queue("Straight after a reload", pace=0.01)
+    chat.ask("More")
+    assert chat.text() == "Straight after a reload"
+    expect(chat.prompts).to_have_count(2)
 
 
 def test_clearing_a_server_stops_its_replies_and_deletes_its_conversations(chat, rillet, claude_mock):

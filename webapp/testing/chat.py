@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from webapp.testing.calls import PATIENCE
 
 if TYPE_CHECKING:
-    from playwright.sync_api import Locator, Page
+    from playwright.sync_api import Locator, Page, Request
 
 TIMEOUT_MS = PATIENCE * 1000
 ENDED = re.compile(r"^(?!streaming$).+")
@@ -18,6 +18,11 @@ def _expect(locator: Locator) -> Any:
     from playwright.sync_api import expect
 
     return expect(locator)
+
+
+def _asks_for_reply(request: Request) -> bool:
+    """The page makes room for a reply as it sends this. Counting replies would race with a history loading."""
+    return request.method == "POST" and request.url.endswith("/api/replies")
 
 
 class ChatPage:
@@ -39,11 +44,10 @@ class ChatPage:
 
     def send(self, text: str) -> Locator:
         """Send a message, and return its reply as soon as that has a place on the page."""
-        reply = self.replies.nth(self.replies.count())
         self.composer.fill(text)
-        self.composer.press("Enter")
-        reply.wait_for(state="attached")
-        return reply
+        with self.page.expect_request(_asks_for_reply):
+            self.composer.press("Enter")
+        return self.replies.nth(self.replies.count() - 1)
 
     def ask(self, text: str) -> Locator:
         """Send a message and wait until its reply has ended, well or badly."""
@@ -68,6 +72,5 @@ class ChatPage:
 
     def retry(self) -> None:
         """Ask for another version of the last reply, and return once that has taken its place."""
-        replaced = self.reply.element_handle()
-        self.reply.get_by_role("button", name="Retry", exact=True).first.click()
-        replaced.wait_for_element_state("hidden")
+        with self.page.expect_request(_asks_for_reply):
+            self.reply.get_by_role("button", name="Retry", exact=True).first.click()
