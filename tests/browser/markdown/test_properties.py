@@ -1,12 +1,10 @@
 """Seeded properties over generated and recorded text. properties.js has the checks."""
 
-import json
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect
 
-RECORDINGS = Path(__file__).parents[4] / "shared/streams"
+from tests.support.recordings import RECORDINGS, expected_message, needs_recordings
+
 CHECK = "([property, ...rest]) => check(window[property], ...rest)"
 
 
@@ -29,9 +27,7 @@ def warm(markdown):
 
 @pytest.fixture
 def recorded():
-    if not RECORDINGS.is_dir():
-        pytest.skip("the recorded streams are not beside this checkout")
-    messages = [json.loads(file.read_bytes()) for file in sorted(RECORDINGS.glob("*.expected.json"))]
+    messages = filter(None, map(expected_message, RECORDINGS))
     texts = [
         "".join(block.get(kind, "") for block in message["content"])
         for message in messages
@@ -55,6 +51,7 @@ def test_no_frame_shows_text_that_a_later_one_takes_back(markdown):
     assert markdown.run(CHECK, ["onlyGrows", "short", 150]) is None
 
 
+@needs_recordings
 @pytest.mark.parametrize("property_name", ["cutMatchesWhole", "onlyGrows"])
 def test_recorded_replies(warm, recorded, property_name):
     assert warm.run(CHECK, [property_name, recorded]) is None
