@@ -1,4 +1,5 @@
 // The official TypeScript SDK, unchanged, against the mock at the address given as the argument.
+/// <reference lib="deno.ns" />
 import Anthropic from "@anthropic-ai/sdk";
 
 const [baseURL] = Deno.args;
