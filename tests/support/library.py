@@ -1,17 +1,21 @@
 """A user's verbs for the conversations that a running Rillet keeps."""
 
+import contextlib
 import json
 
 import requests
 
+from tests.support.api import Api, text_of, until
 from tests.support.databases import stored_anywhere, transaction
-from webapp.testing.calls import PATIENCE, wait_for
+from webapp.testing.calls import PATIENCE
 
 
 class Library:
+    wait_until = staticmethod(until)
+
     def __init__(self, server):
         self.server = server
-        self._http = requests.Session()
+        self._api, self._http = Api(server), requests.Session()
         self._http.trust_env = False
 
     def request(self, method, path, **options):
@@ -22,19 +26,16 @@ class Library:
         assert response.ok, response.text
         return response.json()
 
-    def start(self, text="", **fields):
+    def start(self, text, **fields):
         """The `reply_start` event of a reply that is left running."""
-        with self.request("POST", "/replies", json={"text": text, **fields}, stream=True) as response:
-            assert response.ok, response.text
-            return next(_events(response.iter_lines()))
+        with contextlib.closing(self._api.ask(text, **fields)) as stream:
+            return stream.until("reply_start").events[0]
 
     def ask(self, text="", **fields):
         """The `reply_start` event of a reply that has completed."""
-        response = self.request("POST", "/replies", json={"text": text, **fields})
-        assert response.ok, response.text
-        first, *_, last = _events(response.content.splitlines())
-        assert last["status"] == "complete", last
-        return first
+        stream = self._api.ask(text, **fields)
+        assert stream.finish()["status"] == "complete", stream.events[-1]
+        return stream.events[0]
 
     def page(self, **query):
         return self.call("GET", "/conversations", params=query)
@@ -53,7 +54,8 @@ class Library:
 
     def texts(self, conversation_id):
         """Of each turn on the chosen branch."""
-        return [turn.get("text") or answer_of(turn) for turn in self.read(conversation_id)["turns"]]
+        turns = self.read(conversation_id)["turns"]
+        return [text_of(turn["reply"]) if "reply" in turn else turn["text"] for turn in turns]
 
     def change(self, conversation_id, **changes):
         self.call("PATCH", f"/conversations/{conversation_id}", json=changes)
@@ -82,21 +84,6 @@ class Library:
     def on_disk(self, text):
         return stored_anywhere(self.server.data_dir, text)
 
-    def wait_until(self, condition, what):
-        wait_for(lambda: condition() or None, lambda: f"it is not yet true that {what}")
-
 
 def blocks_of(turn):
-    return (
-        [block for message in turn["reply"]["messages"] for block in message["content"]]
-        if "reply" in turn
-        else []
-    )
-
-
-def answer_of(turn):
-    return "".join(block["text"] for block in blocks_of(turn) if block["type"] == "text")
-
-
-def _events(lines):
-    return (json.loads(line[5:]) for line in lines if line.startswith(b"data:"))
+    return [block for message in turn["reply"]["messages"] for block in message["content"]]

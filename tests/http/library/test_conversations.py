@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.support.api import until
+
 
 def test_a_new_title_is_one_line_and_does_not_reorder_the_list(library):
     first = library.ask("First")["conversation_id"]
@@ -40,7 +42,7 @@ def test_the_list_marks_a_running_reply(library, claude_mock):
     started = library.start("Count")
     assert library.listed()[0]["running"] == started["reply_id"]
     held.release()
-    library.wait_until(lambda: library.listed()[0]["running"] is None, "the reply has ended")
+    until(lambda: library.listed()[0]["running"] is None, "the reply has ended")
 
 
 def test_the_chosen_branch_is_remembered_and_continued(library, claude_mock):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.api import until
 from tests.support.library import Library
 
 
@@ -60,7 +61,7 @@ def test_an_erased_conversation_leaves_no_trace_in_the_files(start_rillet, claud
 
     library.delete(chat)
     library.let_undo_time_pass()
-    library.wait_until(lambda: not any(map(library.on_disk, traces)), "the text has left the disk")
+    until(lambda: not any(map(library.on_disk, traces)), "the text has left the disk")
     assert library.sql("SELECT count(*) FROM replies") == [(1,)]
     assert library.request("POST", f"/conversations/{chat}/restore").status_code == 404
     assert len(library.listed(q="kept w0")) == 1
@@ -76,7 +77,7 @@ def test_a_conversation_is_not_erased_while_its_reply_has_a_lease(library, claud
         return library.sql("SELECT id FROM conversations WHERE id IN (?, ?)", busy, idle)
 
     library.sql("UPDATE conversations SET deleted_at = 1")  # As if the Stop had not arrived yet.
-    library.wait_until(lambda: (idle,) not in remaining(), "the idle one is erased")
+    until(lambda: (idle,) not in remaining(), "the idle one is erased")
     assert remaining() == [(busy,)]
     held.release()
-    library.wait_until(lambda: not remaining(), "the other one is erased")
+    until(lambda: not remaining(), "the other one is erased")

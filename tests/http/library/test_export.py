@@ -3,6 +3,7 @@
 import json
 import stat
 
+from tests.support.api import until
 from tests.support.exports import picture, run_rillet
 from tests.support.library import Library
 
@@ -80,13 +81,13 @@ def test_a_running_reply_is_exported_as_far_as_it_has_come(library, start_rillet
     def exported():
         return library.request("GET", f"/conversations/{chat}/export?format=json").content
 
-    library.wait_until(lambda: b'"One"' in exported(), "the text so far is stored")
+    until(lambda: b'"One"' in exported(), "the text so far is stored")
     early, copy = exported(), Library(start_rillet())
     copy.import_(early)
     assert copy.texts(chat) == ["Count", "One"]
     assert json.loads(early)[0]["turns"][1]["status"] == "interrupted"
     held.release()
-    library.wait_until(lambda: not library.listed()[0]["running"], "the reply has ended")
+    until(lambda: not library.listed()[0]["running"], "the reply has ended")
     assert copy.import_(exported())["updated"] == library.import_(early)["skipped"] == 1
     assert copy.texts(chat) == ["Count", "One two"]
 

@@ -1,7 +1,10 @@
 """Other products' exports, through the server and the command."""
 
-from tests.support.exports import encoded, picture, run_rillet, sample, zipped
-from tests.support.library import Library, answer_of, blocks_of
+import json
+
+from tests.support.api import text_of, until
+from tests.support.exports import claude_chat, encoded, picture, run_rillet, sample, zipped
+from tests.support.library import Library, blocks_of
 
 
 def counts(report):
@@ -33,9 +36,9 @@ def test_a_claude_export_keeps_what_was_said_and_can_be_continued(start_rillet, 
     assert [block["type"] for block in blocks_of(answered)] == ["thinking", "tool_use", "text", "text"]
     assert blocks_of(answered)[2]["citations"][0]["url"] == "https://example.com/moss"
     assert answered["reply"]["tool_results"]["toolu_1"]["content"][0]["title"] == "Moss"
-    assert (answer_of(answered), len(answered["siblings"])) == ("No, it makes spores. Schön, 苔!", 2)
-    assert "slow in the rain" in answer_of(poem)
-    assert "```markdown\nGreen on the stone,\nsoft in the rain.\n```" in answer_of(softer)
+    assert (text_of(answered["reply"]), len(answered["siblings"])) == ("No, it makes spores. Schön, 苔!", 2)
+    assert "slow in the rain" in text_of(poem["reply"])
+    assert "```markdown\nGreen on the stone,\nsoft in the rain.\n```" in text_of(softer["reply"])
     assert {"type": "future_block", "detail": 1} in blocks_of(softer)
     for query in ("sphagnum", "bryophytes", "it does not"):
         assert library.titles(q=query) == ["Moss"]
@@ -72,7 +75,7 @@ def test_a_split_chatgpt_export_imports_all_but_what_is_broken(start_rillet, cla
     chat = by_title(library)["Ferns"]
     asked, answered = chat["turns"]
     assert (asked["text"], [file["name"] for file in asked["files"]]) == ("Name this fern.", ["frond.png"])
-    assert answer_of(answered) == "Bracken, or fougère-aigle. ([Ferns](https://example.com/ferns))"
+    assert text_of(answered["reply"]) == "Bracken, or fougère-aigle. ([Ferns](https://example.com/ferns))"
     assert blocks_of(answered)[0]["thinking"] == "Looking\n\nThe fronds are triangular."
     assert answered["reply"]["messages"][0]["model"] == "gpt-5"
     assert chat["pinned"]
@@ -108,3 +111,11 @@ def test_the_command_takes_folders_and_files_while_the_server_runs(start_rillet,
     refused = run_rillet("import", __file__, "--data-dir", library.server.data_dir)
     assert refused.returncode == 1
     assert b"is not well-formed JSON" in refused.stderr
+
+
+def test_an_import_goes_on_when_the_page_is_closed(start_rillet):
+    library = Library(start_rillet())
+    chats = encoded([claude_chat(f"chat {number}", "Hi", "Hello") for number in range(100)])
+    with library.request("POST", "/imports", data=chats, stream=True) as response:
+        assert "done" not in json.loads(next(response.iter_lines()))
+    until(lambda: len(library.listed()) == 100, "every conversation is there")

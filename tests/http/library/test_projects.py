@@ -1,5 +1,7 @@
 """Projects group conversations and give them instructions and files."""
 
+from tests.support.api import until
+
 
 def test_projects_are_made_changed_and_listed_by_name(library):
     pond = library.call("POST", "/projects", json={"name": " pond ", "instructions": "Be brief."})
@@ -38,7 +40,7 @@ def test_requests_carry_the_project_s_instructions_and_files_as_they_change(libr
     chat = library.ask("Hi", project_id=project["id"], settings={"system": "Be kind."})["conversation_id"]
     assert library.read(chat)["settings"] == {"system": "Be kind."}
     library.call("PATCH", f"/projects/{project['id']}", json={"instructions": "", "files": []})
-    library.wait_until(lambda: not library.on_disk("Newts are shy."), "the file has left the disk")
+    until(lambda: not library.on_disk("Newts are shy."), "the file has left the disk")
     library.ask("Again", conversation_id=chat)
     before, after = (request.body for request in claude_mock.requests())
     assert (before["system"], after["system"]) == ("Be brief.\n\nBe kind.", "Be kind.")

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.support.api import until
+
 STORED = (
     "Ручей у École, cafe\u0301, ＡＰＩ, 这条小溪很清。都说好, ｶﾞｲﾄﾞ, "
     'Straße, load_file(x) NOT "quoted", 🌧 한국어를, nul\x00byte'
@@ -85,9 +87,7 @@ def test_titles_come_first_and_follow_a_rename(library):
 def test_a_reply_is_found_once_it_ends(library, claude_mock):
     claude_mock.queue("kingfisher dives", hold_after="kingfisher")
     started = library.start("Watch")
-    library.wait_until(
-        lambda: "kingfisher" in library.request("GET", f"/replies/{started['reply_id']}").text, "text came"
-    )
+    until(lambda: "kingfisher" in library.request("GET", f"/replies/{started['reply_id']}").text, "text came")
     assert library.titles(q="watch") == ["Watch"]
     library.call("POST", f"/replies/{started['reply_id']}/stop")
     library.request("GET", f"/replies/{started['reply_id']}/events")

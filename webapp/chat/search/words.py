@@ -7,6 +7,7 @@ from webapp.errors import Refusal
 from webapp.store.fulltext import Phrase
 
 MAX_QUERY_CHARS = 500
+PIECE_CHARS = 20_000  # One call on a whole long text would keep the GIL from the streams.
 
 # Scripts that put no spaces between words: Thai, Lao, Burmese, Khmer, kana, Chinese, Korean (its endings) and emoji.
 UNSPACED = (
@@ -49,7 +50,9 @@ def fold(text: str) -> str:
 
 def words_in(text: str) -> str:
     """With spaces between them. In unspaced script, each character starts a word of two."""
-    words = _BETWEEN_WORDS.sub(" ", fold(unicodedata.normalize("NFC", text)))
+    text = unicodedata.normalize("NFC", text)
+    pieces = (text[at : at + PIECE_CHARS] for at in range(0, len(text), PIECE_CHARS))
+    words = "".join(_BETWEEN_WORDS.sub(" ", fold(piece)) for piece in pieces)
     return words if words.isascii() else _UNSPACED_RUN.sub(_pairs, words)
 
 

@@ -16,7 +16,6 @@ MOST_STRUCTURE_BYTES = 2000
 _index = sa.table("search_words", sa.column("rowid", sa.Integer), sa.column("words"))
 _pages = sa.table("search_words_data", sa.column("id"), sa.column("block"))
 _STRUCTURE_BYTES = sa.select(sa.func.length(_pages.c.block)).where(_pages.c.id == 10)
-_IS_LARGE = sa.select(_pages.c.id).offset(SMALL_INDEX_PAGES).exists().select()
 _CHANGES = sa.select(sa.func.total_changes())
 
 
@@ -44,7 +43,7 @@ def matching(phrases: Sequence[Phrase]) -> sa.Subquery:
 def purge(database: Database) -> bool:
     """False if a reader was in the way of the last step."""
     with database.write() as connection:
-        small = not connection.scalar(_IS_LARGE)
+        small = connection.scalar(sa.select(_pages.c.id).offset(SMALL_INDEX_PAGES).limit(1)) is None
         if rebuild := small or connection.scalars(_STRUCTURE_BYTES).one() > MOST_STRUCTURE_BYTES:
             _command(connection, "rebuild")
     if not rebuild:

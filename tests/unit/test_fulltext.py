@@ -1,0 +1,96 @@
+"""The index itself: snippets agree with it, and a purge clears it whatever shape its segments are in."""
+
+import contextlib
+import random
+import sqlite3
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from webapp.chat.search import snippets
+from webapp.chat.search.words import phrases_in, words_in
+from webapp.settings import Settings
+from webapp.store.fulltext import sqlite as fulltext
+from webapp.store.migrate import open_database
+
+PARTS = st.text('aAéßﬁİ小溪がｶﾞ한कि🌧\u0301\u200d\x00_-"*(', min_size=1, max_size=8)
+
+
+@pytest.fixture(scope="module")
+def connection(tmp_path_factory):
+    with open_database(Settings(data_dir=tmp_path_factory.mktemp("index"))).write() as connection:
+        yield connection
+
+
+@settings(max_examples=150, derandomize=True, database=None, deadline=None)
+@given(st.sampled_from([0, 495, 499, 1500]), PARTS, PARTS, PARTS)
+def test_any_part_of_a_text_finds_it_and_is_marked(connection, lead, before, query, after):
+    text, phrases = f"{'- ' * lead}{before} {query} {after}", phrases_in(query)
+    if phrases:
+        with connection.begin_nested() as savepoint:
+            fulltext.add(connection, {1: words_in(text)})
+            assert connection.scalars(fulltext.matching(phrases).select()).all() == [1]
+            savepoint.rollback()
+        assert any(piece["match"] for piece in snippets.snippet(text, snippets.pattern_for(phrases)))
+
+
+class Index:
+    def __init__(self, folder):
+        self._folder, self._database = folder, open_database(Settings(data_dir=folder))
+
+    def add(self, entry_id, words):
+        with self._database.write() as connection:
+            fulltext.add(connection, {entry_id: " ".join(words)})
+
+    def erase(self, *words):
+        for word in words:
+            with self._database.write() as connection:
+                fulltext.remove(connection, fulltext.matching(phrases_in(word)).select())
+        assert fulltext.purge(self._database)
+
+    def on_disk(self, words):
+        """By their ends, since the index stores a word's start as a reference to the word before."""
+        stored = b"".join(file.read_bytes() for file in self._folder.iterdir())
+        return {word for word in words if word[8:].encode() in stored}
+
+
+@pytest.fixture
+def index(tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        fulltext, "SMALL_INDEX_PAGES", 0
+    )  # So that a purge merges, as it does in a large one.
+    return Index(tmp_path)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_purge_leaves_no_deleted_word(index, seed):
+    chance, kept = random.Random(seed), []
+    for entry_id in range(1, 25):
+        kept.append(f"{chance.getrandbits(96):024x}")
+        index.add(
+            entry_id,
+            [kept[-1], *(f"{chance.getrandbits(32):x}" for _ in range(chance.choice([1, 100, 5000])))],
+        )
+        if chance.random() < 0.4:
+            gone = chance.sample(kept, chance.randint(1, len(kept)))
+            kept = [word for word in kept if word not in gone]
+            index.erase(*gone)
+            assert index.on_disk(gone + kept) == set(kept)
+
+
+def test_a_purge_of_the_only_entry_leaves_nothing_time_after_time(index):
+    for entry_id in range(1, 6):
+        word = f"{entry_id}unmistakablesecret{entry_id}"
+        index.add(entry_id, [word])
+        index.erase(word)
+        assert not index.on_disk([word])
+
+
+def test_purges_do_not_grow_the_index_s_structure_without_end(index, monkeypatch, tmp_path):
+    monkeypatch.setattr(fulltext, "MOST_STRUCTURE_BYTES", 40)
+    index.add(1, [f"w{number}" for number in range(5000)])
+    for _ in range(30):
+        index.erase()
+    with contextlib.closing(sqlite3.connect(tmp_path / "rillet.db")) as database:
+        assert len(database.execute("SELECT block FROM search_words_data WHERE id = 10").fetchone()[0]) < 60
