@@ -20,12 +20,18 @@ export class FollowScroll {
     this.#onChange = onChange;
     scroller.style.overflowAnchor = "none";
 
-    // These arrive after layout and before paint, so the scroll costs no layout of its own and never lags.
+    // Sizes are reported after layout and before paint, so late images and fonts never show the view lagging.
     const sizes = new ResizeObserver(() => {
       if (this.#following || scroller.scrollHeight <= scroller.clientHeight) this.toEnd();
     });
     sizes.observe(content);
     sizes.observe(scroller);
+
+    // A scroll made during a frame asks for one more, to send its event. Made with the change, it shares a frame.
+    new MutationObserver(() => {
+      if (this.#following) this.#notice();
+      if (this.#following) this.#jump();
+    }).observe(content, { subtree: true, childList: true, characterData: true });
 
     // A jump would cancel a smooth scroll that has only begun, so the reader's intent is enough to let go.
     const passive = { passive: true };
