@@ -7,7 +7,9 @@ import pkgutil
 import flask
 
 from webapp import background
-from webapp.chat import deletion, files
+from webapp.accounts import limits
+from webapp.accounts.watch import Watch
+from webapp.chat import deletion, files, visits
 from webapp.chat.ask import Chat
 from webapp.chat.search import index
 from webapp.chat.upstreams import Upstreams
@@ -16,7 +18,7 @@ from webapp.settings import Settings
 from webapp.store.migrate import open_database
 from webapp.tools.toolbox import Toolbox
 from webapp.usage.prices import Prices, load_overrides
-from webapp.web import assets, errors, guards, headers, routes
+from webapp.web import assets, errors, guards, headers, routes, streams
 from webapp.web.context import Services
 from webapp.web.exchange import FastJson, IdConverter
 
@@ -26,7 +28,7 @@ def create_app(settings: Settings) -> flask.Flask:
     app.extensions["rillet"] = start_services(settings)
     app.json = FastJson(app)
     app.url_map.converters["id"] = IdConverter
-    for part in (guards, headers, errors, assets):
+    for part in (guards, streams, headers, errors, assets):
         part.install(app)
     for module in pkgutil.iter_modules(routes.__path__, f"{routes.__name__}."):
         app.register_blueprint(importlib.import_module(module.name).blueprint)
@@ -43,5 +45,8 @@ def start_services(settings: Settings) -> Services:
     toolbox = Toolbox(settings.data_dir)
     atexit.register(toolbox.close)
     background.every(600, lambda: files.forget_unused(database))
+    background.every(600, lambda: limits.forget_expired(database))
+    if settings.public_demo:
+        background.every(1, lambda: visits.forget_expired(database))
     chat = Chat(settings, database, upstreams, replies, toolbox)
-    return Services(settings, database, upstreams, replies, toolbox, chat)
+    return Services(settings, database, upstreams, replies, toolbox, chat, Watch(database))

@@ -14,9 +14,9 @@ ERROR_TYPES = {
 class Refusal(Exception):
     """A request that Rillet will not or cannot carry out, with the HTTP status that says whose fault it is."""
 
-    def __init__(self, message: str, status: int = 400) -> None:
+    def __init__(self, message: str, status: int = 400, headers: dict[str, str] | None = None) -> None:
         super().__init__(message)
-        self.status = status
+        self.status, self.headers = status, headers or {}
         self.type = ERROR_TYPES.get(status, "api_error" if status >= 500 else "invalid_request_error")
 
 

@@ -3,9 +3,15 @@
 import ipaddress
 
 
-def is_loopback(host: str | None) -> bool:
+def parse_address(text: str | None) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    """An IPv4 address is the same whether or not it came through an IPv6 socket."""
     try:
-        address = ipaddress.ip_address(host or "")
+        address = ipaddress.ip_address(text or "")
     except ValueError:
-        return host == "localhost"
-    return (getattr(address, "ipv4_mapped", None) or address).is_loopback
+        return None
+    return getattr(address, "ipv4_mapped", None) or address
+
+
+def is_loopback(host: str | None) -> bool:
+    address = parse_address(host)
+    return address.is_loopback if address else host == "localhost"

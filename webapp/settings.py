@@ -1,10 +1,11 @@
 """Every setting, in one table. An option on the command line wins over the environment."""
 
+import ipaddress
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 import platformdirs
@@ -54,6 +55,21 @@ def postgres_url(text: str) -> str:
     return text
 
 
+class Proxies(NamedTuple):
+    networks: tuple[ipaddress.IPv4Network | ipaddress.IPv6Network, ...] = ()
+    any_peer: bool = False  # For a platform whose router is the only way in, and has no fixed address.
+
+
+def proxies(text: str) -> Proxies:
+    names = text.replace(",", " ").split()
+    try:
+        return Proxies(
+            tuple(ipaddress.ip_network(name, False) for name in names if name != "*"), "*" in names
+        )
+    except ValueError:
+        raise ValueError("must be addresses or networks, such as 127.0.0.1,10.0.0.0/8, or *") from None
+
+
 def folder(text: str) -> Path:
     return Path(text).expanduser().absolute()
 
@@ -76,6 +92,9 @@ class Settings:
     workers: int = setting("RILLET_WORKERS", 1, whole_number(1, 64))
     data_dir: Path = setting("RILLET_DATA_DIR", platformdirs.user_data_path("rillet"), folder)  # noqa: RUF009
     database_url: str | None = setting("DATABASE_URL", None, postgres_url)
+    trusted_proxies: Proxies = setting("RILLET_TRUSTED_PROXIES", Proxies(), proxies)  # noqa: RUF009
+    public_demo: bool = setting("RILLET_PUBLIC_DEMO", False, switch)
+    visit_seconds: int = setting("RILLET_VISIT_SECONDS", 7200, whole_number(1, 86_400))
     max_replies: int = setting("RILLET_MAX_REPLIES", 2000, whole_number(1, 100_000))
     stall_seconds: int = setting("RILLET_STALL_SECONDS", 300, whole_number(1, 3600))
     tool_seconds: int = setting("RILLET_TOOL_SECONDS", 120, whole_number(1, 3600))

@@ -23,8 +23,6 @@ from webapp.tools.tool import Tool
 from webapp.tools.toolbox import Toolbox
 from webapp.upstream.endpoint import Endpoint
 
-__all__ = ["Chat", "ContextFull", "Question"]
-
 
 class ContextFull(Refusal):
     def __init__(self) -> None:
@@ -97,8 +95,9 @@ class Chat:
         if question.conversation_id:
             with self._database.read() as connection:
                 saved = conversations.get(connection, owner_id, question.conversation_id).settings
-        usual = not question.standalone and tool_use.on_by_default(self._toolbox, endpoint)
-        return self._toolbox.tools() if question.settings.applied_to(saved).get("tools", usual) else {}
+        offer = tool_use.Offer(self._database, self._toolbox, owner_id)
+        usual = not question.standalone and offer.on_by_default(endpoint)
+        return offer.tools() if question.settings.applied_to(saved).get("tools", usual) else {}
 
 
 def _standalone(owner_id: str, question: Question) -> Place:

@@ -1,17 +1,23 @@
 """An owner's dealings with tools: which there are, which are always allowed, and the answer to a request."""
 
+from dataclasses import dataclass
 from typing import Annotated, Literal
 
 import msgspec
 
+from webapp.accounts import team
 from webapp.errors import Refusal
 from webapp.protocol.events import Json
 from webapp.replies.service import Replies
 from webapp.store import approvals
-from webapp.store.database import Database
+from webapp.store.database import Database, Unavailable
 from webapp.store.replies import Reply
+from webapp.tools.clock import CLOCK
+from webapp.tools.tool import Result, Tool
 from webapp.tools.toolbox import Toolbox
 from webapp.upstream.endpoint import Endpoint
+
+WITHDRAWN = Result.error("This call was not run, because members may no longer use MCP tools.")
 
 
 class Decision(msgspec.Struct, forbid_unknown_fields=True):
@@ -19,13 +25,47 @@ class Decision(msgspec.Struct, forbid_unknown_fields=True):
     decision: Literal["once", "always", "deny"]
 
 
-def on_by_default(toolbox: Toolbox, endpoint: Endpoint) -> bool:
-    """Offering any tool adds some hundred tokens to each request, which a clock alone is not worth."""
-    return endpoint.demo or toolbox.has_servers()
+@dataclass
+class Offer:
+    """The tools that one owner can have. Those of MCP servers need an administrator's leave."""
+
+    database: Database
+    toolbox: Toolbox
+    owner_id: str
+
+    def on_by_default(self, endpoint: Endpoint) -> bool:
+        """Offering any tool adds some hundred tokens to each request, which a clock alone is not worth."""
+        return endpoint.demo or (self.toolbox.has_servers() and self._may_use_mcp())
+
+    def tools(self) -> dict[str, Tool]:
+        if not self._may_use_mcp():
+            return {CLOCK.name: CLOCK}
+        return {
+            name: self._checked(tool) if tool.server else tool for name, tool in self.toolbox.tools().items()
+        }
+
+    def problems(self) -> list[str]:
+        return self.toolbox.problems() if self._may_use_mcp() else []
+
+    def _checked(self, tool: Tool) -> Tool:
+        """The leave may be taken back while a reply runs."""
+
+        def run(arguments: Json) -> Result:
+            try:
+                return tool.run(arguments) if self._may_use_mcp() else WITHDRAWN
+            except Unavailable as error:
+                return Result.error(str(error))
+
+        return tool._replace(run=run)
+
+    def _may_use_mcp(self) -> bool:
+        with self.database.read() as connection:
+            return team.may_use_mcp(connection, self.owner_id)
 
 
 def listing(database: Database, toolbox: Toolbox, endpoint: Endpoint, owner_id: str) -> Json:
-    tools = toolbox.tools().values()
+    offer = Offer(database, toolbox, owner_id)
+    tools = offer.tools().values()
     with database.read() as connection:
         allowed = approvals.allowed(connection, owner_id)
     return {
@@ -38,8 +78,8 @@ def listing(database: Database, toolbox: Toolbox, endpoint: Endpoint, owner_id: 
             }
             for tool in tools
         ],
-        "problems": toolbox.problems(),
-        "on_by_default": on_by_default(toolbox, endpoint),
+        "problems": offer.problems(),
+        "on_by_default": offer.on_by_default(endpoint),
     }
 
 

@@ -7,7 +7,7 @@ import msgspec
 from webapp import settings as setting_kinds
 from webapp.errors import Refusal
 from webapp.protocol.events import Json
-from webapp.settings import Settings
+from webapp.settings import ANTHROPIC_URL, Settings
 from webapp.store import config
 from webapp.store.database import Database
 from webapp.upstream.check import check_key
@@ -44,19 +44,22 @@ class Upstreams:
     def catalogue(self, endpoint: Endpoint) -> Catalogue:
         return self._catalogues(endpoint).ready()
 
-    def describe(self) -> Json:
+    def describe(self, *, admin: bool) -> Json:
         endpoint, fixed = self.current(), self._fixed()
         prompts = []
         if endpoint.demo:
             from webapp.mock import DEMO_PROMPTS
 
             prompts = [prompt._asdict() for prompt in DEMO_PROMPTS]
+        shown_url = (
+            (self._settings.base_url if admin else ANTHROPIC_URL) if endpoint.demo else endpoint.base_url
+        )
         return {
             "demo": endpoint.demo,
             "source": "demo" if endpoint.demo else "environment" if fixed else "saved",
-            "base_url": self._settings.base_url if endpoint.demo else endpoint.base_url,
+            "base_url": shown_url,
             "bearer": endpoint.bearer,
-            "editable": not fixed,
+            "editable": admin and not fixed,
             "demo_prompts": prompts,
         }
 
@@ -70,7 +73,7 @@ class Upstreams:
             config.put(connection, SAVED, credentials)
 
     def _fixed(self) -> Endpoint | None:
-        if self._settings.demo:
+        if self._settings.demo or self._settings.public_demo:
             return self.demo
         key = self._settings.api_key or self._settings.auth_token
         return self._endpoint(self._settings.base_url, key, not self._settings.api_key) if key else None

@@ -14,17 +14,22 @@ from gunicorn.arbiter import Arbiter
 
 from webapp import data_folder
 from webapp.cli.worker import Worker
-from webapp.errors import SetupError
+from webapp.errors import Refusal, SetupError
+from webapp.loopback import is_loopback
 from webapp.settings import Settings
 
 BACKLOG = 4096
 MOST_OPEN_FILES = 10_240  # A stream takes two. macOS allows no more than this.
+FIRST_ACCOUNT = """Other machines are refused until there is an account. This link makes the first, once, within a day:
+  {link}
+From another machine, change its start to this server's address."""
 
 
 class Server(BaseApplication):  # type: ignore[misc]
     def __init__(self, settings: Settings, listener: socket.socket, *, open_browser: bool) -> None:
         self._settings, self._open_browser = settings, open_browser
         self._url = url_of(listener)
+        self._open_to_others = not is_loopback(listener.getsockname()[0]) and not settings.public_demo
         self._listener_fd = listener.detach()
         super().__init__()
 
@@ -39,6 +44,7 @@ class Server(BaseApplication):  # type: ignore[misc]
             "graceful_timeout": self._settings.shutdown_seconds + 8,
             "keepalive": 30,
             "control_socket_disable": True,
+            "forwarded_allow_ips": "",  # Else loopback is believed. See webapp.web.origins.
             "loglevel": "warning",
             "post_worker_init": self._announce,
         }.items():
@@ -59,8 +65,17 @@ class Server(BaseApplication):  # type: ignore[misc]
     def _announce(self, worker: Worker) -> None:
         if worker.age == 1:
             click.echo(f"Rillet is at {self._url}")
+            if self._open_to_others:
+                self._offer_first_account(worker.wsgi.extensions["rillet"].database)
             if self._open_browser:
                 worker.open_browser(self._url)
+
+    def _offer_first_account(self, database: Any) -> None:
+        from webapp.accounts import links
+
+        with contextlib.suppress(Refusal):  # The database is away. The 403 still says how to get an account.
+            if link := links.for_setup(database):
+                click.echo(FIRST_ACCOUNT.format(link=self._url + link["path"]))
 
 
 class Supervisor(Arbiter):  # type: ignore[misc]

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 
 import flask
 
+from webapp.accounts.watch import Watch
 from webapp.chat.ask import Chat
 from webapp.chat.upstreams import Upstreams
 from webapp.errors import Refusal
 from webapp.replies.service import Replies
 from webapp.settings import Settings
 from webapp.store.database import Database
+from webapp.store.sessions import Session
 from webapp.tools.toolbox import Toolbox
 
 
@@ -21,6 +23,7 @@ class Services:
     replies: Replies
     toolbox: Toolbox
     chat: Chat
+    watch: Watch
 
 
 def services() -> Services:
@@ -31,6 +34,13 @@ def services() -> Services:
 def owner_id() -> str:
     """Whose data this request may touch. The guards set it."""
     found: str = flask.g.owner_id
+    return found
+
+
+def session() -> Session:
+    found: Session | None = flask.g.get("session")
+    if found is None:
+        raise Refusal("Rillet has no accounts yet. Create the first one: rillet users add", 404)
     return found
 
 

@@ -1,25 +1,43 @@
 """Every refusal has the Messages API's error shape."""
 
 import flask
+from flask import request
+from werkzeug import Response
 from werkzeug.exceptions import HTTPException
 
 from webapp.errors import Refusal
 
 
+class SignInNeeded(Refusal):
+    def __init__(self) -> None:
+        super().__init__("Sign in to go on.", 401)
+
+
 def install(app: flask.Flask) -> None:
+    app.register_error_handler(SignInNeeded, _send_to_sign_in)
     app.register_error_handler(Refusal, _refuse)
     app.register_error_handler(HTTPException, _translate)
 
 
+def _opened_in_a_browser() -> bool:
+    return request.accept_mimetypes.best == "text/html"
+
+
+def _send_to_sign_in(refusal: Refusal) -> Response:
+    if not _opened_in_a_browser():
+        return _refuse(refusal)
+    place = request.full_path.removesuffix("?")
+    return flask.redirect(flask.url_for("entrance.sign_in_page", next=None if place == "/" else place), 303)
+
+
 def _refuse(refusal: Refusal) -> flask.Response:
-    if flask.request.accept_mimetypes.best == "text/html":  # A person opened it in a browser.
-        return flask.Response(flask.render_template("refusal.html", refusal=refusal), refusal.status)
-    response = flask.jsonify(type="error", error={"type": refusal.type, "message": str(refusal)})
-    response.status_code = refusal.status
-    return response
+    if _opened_in_a_browser():
+        page = flask.render_template("refusal.html", refusal=refusal)
+        return flask.make_response(page, refusal.status, refusal.headers)
+    error = {"type": refusal.type, "message": str(refusal)}
+    return flask.make_response({"type": "error", "error": error}, refusal.status, refusal.headers)
 
 
 def _translate(error: HTTPException) -> flask.Response:
-    response = _refuse(Refusal(error.description or error.name, error.code or 500))
-    response.headers.extend((name, value) for name, value in error.get_headers() if name != "Content-Type")
-    return response
+    headers = {name: value for name, value in error.get_headers() if name != "Content-Type"}
+    return _refuse(Refusal(error.description or error.name, error.code or 500, headers))

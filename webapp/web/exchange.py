@@ -31,6 +31,7 @@ class IdConverter(BaseConverter):
 
 
 def read_body(limit: int) -> bytes:
+    limit = min(limit, flask.g.get("body_limit", limit))  # Lower for those who have no account.
     too_large = Refusal(f"The request is larger than the limit of {limit / 1e6:g} MB.", 413)
     if (flask.request.content_length or 0) > limit:
         raise too_large

@@ -34,6 +34,7 @@ def download(file_id: str) -> flask.Response:
     )
     response.headers["Content-Security-Policy"] = "default-src 'none'; frame-ancestors 'none'; sandbox"
     response.headers["Cache-Control"] = "private, max-age=3600"
+    response.vary.add("Cookie")  # The next member of this browser must ask for it.
     return response
 
 

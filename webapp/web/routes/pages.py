@@ -3,13 +3,17 @@
 import flask
 
 from webapp.protocol.events import Json
+from webapp.web.context import is_admin
 
 blueprint = flask.Blueprint("pages", __name__)
 
 
 @blueprint.app_template_global()
 def navigation() -> list[tuple[str, str]]:
-    return [("/", "Chat"), ("/usage", "Usage"), ("/keys", "App keys")]
+    pages = [("/", "Chat"), ("/usage", "Usage"), ("/keys", "App keys")]
+    if "session" in flask.g and is_admin():
+        pages.append(("/members", "Members"))
+    return [*pages, ("/account", "Account")]
 
 
 @blueprint.get("/")

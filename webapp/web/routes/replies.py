@@ -5,8 +5,8 @@ import re
 import flask
 from flask import request
 
-from webapp.chat.ask import Question
 from webapp.chat.inspection import request_as_sent
+from webapp.chat.question import Question
 from webapp.errors import Refusal
 from webapp.protocol.events import Json
 from webapp.store.replies import Reply
