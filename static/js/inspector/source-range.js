@@ -2,7 +2,9 @@
 const TOKEN = /[\p{L}\p{N}]+|\S/gu;
 /** Text on the page that does not come from the source as it stands. */
 const ADDED = ".math";
-/** The most that the source may hold between two tokens that show, such as a link's address. */
+/** What follows a link's text. Its address is skipped, since it may hold the words that come next. */
+const LINK_END = /^[*_~`]*\]\([^)]*\)/;
+/** The most that the source may hold between two tokens that show. */
 const LONGEST_GAP = 2000;
 
 /**
@@ -26,6 +28,9 @@ export function rangeOfSource(rendered, source, from, to) {
       if (cursor <= from) continue;
       if (!range) (range = new Range()).setStart(node, index + Math.max(0, from - start));
       range.setEnd(node, index + Math.min(token.length, to - start));
+    }
+    if (node.parentElement?.closest("a")) {
+      cursor += source.slice(cursor, cursor + LONGEST_GAP).match(LINK_END)?.[0].length ?? 0;
     }
   }
   return range;

@@ -38,12 +38,13 @@ export class Timeline {
     this.#path("first-token", firstTokenMs === undefined ? "" : this.#upright(firstTokenMs));
 
     const stalls = spans.filter((span) => span.kind === "stall").map(({ from, to }) => to - from);
-    const average = tokensPerSecond ? `${formatCount(Math.round(tokensPerSecond))} tokens/s, ` : "Tokens/s, ";
+    const average = tokensPerSecond ? `${formatCount(Math.round(tokensPerSecond))} tokens/s` : "Tokens/s";
+    const top = peak > (tokensPerSecond ?? 0) ? `, peak about ${formatCount(Math.round(peak))}` : "";
     this.#legend(
       "first-token",
       firstTokenMs === undefined ? "" : `First token at ${formatDuration(firstTokenMs)}`,
     );
-    this.#legend("rate", peak ? `${average}peak about ${formatCount(Math.round(peak))}` : "");
+    this.#legend("rate", peak ? average + top : "");
     this.#legend(
       "stall",
       stalls.length

@@ -22,7 +22,12 @@ export class Citations {
 
   /** One marker for each source that a block of text cites. @param {Block[]} citations */
   markers(citations) {
-    const bySource = Map.groupBy(citations, (citation) => this.#record(citation));
+    const passages = new Map(
+      citations.map((
+        citation,
+      ) => [`${citation.url} ${citation.document_index} ${citation.cited_text}`, citation]),
+    );
+    const bySource = Map.groupBy(passages.values(), (citation) => this.#record(citation));
     return [...bySource].map(([source, cited]) => marker(source, cited));
   }
 

@@ -11,13 +11,20 @@ const NOTES = {
   arriving: "Input is arriving…",
   cut: "Cut off, not run",
   ready: "",
-  asking: "Needs your approval",
+  asking: "Needs approval",
   running: "Running…",
   done: "",
   failed: "",
   unanswered: "Not run",
   abandoned: "No result",
 };
+
+/** A long id must not be shown rounded when the tool will get it exact. The types do not know `rawJSON` yet.
+ * @param {string} _key @param {unknown} value @param {{source?: string}} [context] */
+function keepDigits(_key, value, context) {
+  const rounded = Number.isInteger(value) && !Number.isSafeInteger(value) && context?.source;
+  return rounded ? /** @type {any} */ (JSON).rawJSON(context.source) : value;
+}
 
 /** One tool call, from the first piece of its input to its result. */
 export class ToolCard extends Card {
@@ -94,7 +101,7 @@ export class ToolCard extends Card {
   #input() {
     if (this.#call.incomplete) return null;
     try {
-      const input = this.#json.trim() ? JSON.parse(this.#json) : this.#call.input ?? {};
+      const input = this.#json.trim() ? JSON.parse(this.#json, keepDigits) : this.#call.input ?? {};
       return typeof input === "object" && !Array.isArray(input) ? input : null;
     } catch {
       return null;

@@ -37,6 +37,14 @@ export function section(label, text) {
   return [element("div", { className: "card-label", ariaHidden: "true" }, label), content];
 }
 
+/** Escapes the characters that take no room or reorder others: what is approved must be what is seen.
+ * @param {string} json */
+function revealed(json) {
+  /** @param {string} unit */
+  const escape = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return json.replace(/\p{Cf}/gu, (hidden) => hidden.split("").map(escape).join(""));
+}
+
 /** A call's input: a line for the card's head, and all of it for the body. @param {Kind} kind @param {any} input */
 export function describeInput({ subject, code }, input) {
   const values = subject ? [input[subject] ?? ""] : Object.values(input);
@@ -44,7 +52,7 @@ export function describeInput({ subject, code }, input) {
     ", ",
   );
   const { [code ?? ""]: source, ...rest } = input;
-  const fields = Object.keys(rest).length ? prettyJson(rest) : "";
+  const fields = Object.keys(rest).length ? revealed(prettyJson(rest)) : "";
   return {
     line: line.slice(0, 200),
     nodes: [...section("Input", fields), ...section(fields ? "Content" : "Input", source)],
