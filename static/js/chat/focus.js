@@ -4,7 +4,9 @@ export const touchScreen = matchMedia("(hover: none) and (pointer: coarse)");
 
 /** Where focus rests: in the composer, unless that would raise a phone's keyboard. */
 export function focusHome() {
-  find(document, touchScreen.matches ? "#main" : "#message").focus({ preventScroll: true });
+  const home = touchScreen.matches ? "#main" : "#message";
+  const underDrawer = find(document, "#main").inert;
+  find(document, underDrawer ? "#hide-sidebar" : home).focus({ preventScroll: true });
 }
 
 /** Makes a change that may move, hide or remove the focused control, and leaves focus somewhere of use.

@@ -16,7 +16,8 @@ const usage = find(document, "#usage");
 function drawTitle() {
   const { id, title, archived, project_id: projectId } = conversation.heading;
   const project = projectOf(projectId);
-  setText(find(document, "#title"), title || (id ? "Conversation" : "New chat"));
+  const untitled = conversation.loaded ? "Untitled" : "Loading…";
+  setText(find(document, "#title"), title || (id ? untitled : "New chat"));
   document.title = title ? `${title} · Rillet` : "Rillet";
   menuButton.hidden = !id;
   find(document, "#archived-mark").hidden = !archived;

@@ -36,7 +36,8 @@ export function startCommands() {
   document.addEventListener("keydown", onKey);
   // The Enter that confirms an IME candidate must not submit the form around a one-line field either.
   document.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && !event.isComposing && isComposing(event)) event.preventDefault();
+    const justComposed = event.key === "Enter" && !event.isComposing && isComposing(event);
+    if (justComposed && event.target instanceof HTMLInputElement) event.preventDefault();
   });
   document.addEventListener("click", (event) => {
     const name = closest(event, "[data-command]")?.dataset.command;

@@ -10,7 +10,7 @@ import { changed, replyEnded, saved } from "./signals.js";
 /** @import { Heading, Settings, StoredConversation, Turn } from "../types.js" */
 /** @import { Message } from "./draft.js" */
 
-/** Enough to fill a screen; the turns before them are read once those are on it. */
+/** Enough to fill a screen; the turns before them are read once those are on it. chat.html preloads this. */
 const LAST_TURNS = 12;
 
 /** One conversation while it is on the page: its chosen branch and the one stream that the tab may hold. */

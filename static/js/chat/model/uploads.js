@@ -2,6 +2,15 @@ import { api } from "../../ui/api.js";
 
 /** @import { StoredFile } from "../types.js" */
 
+/** @param {File} file @returns {Promise<StoredFile>} */
+async function upload(file) {
+  // A dropped folder looks like a file, and sending it would look like a lost connection.
+  await file.slice(0, 1).arrayBuffer().catch(() => {
+    throw new Error(`“${file.name}” cannot be read. If it is a folder, attach the files in it.`);
+  });
+  return api("POST", `/api/files?${new URLSearchParams({ name: file.name })}`, file);
+}
+
 /** Files on their way to the server, which is the judge of what can be sent. */
 export class Uploads {
   /** @type {File[]} */
@@ -19,8 +28,7 @@ export class Uploads {
       this.pending.push(file);
       this.#queue = this.#queue.then(async (allStored) => {
         try {
-          const path = `/api/files?${new URLSearchParams({ name: file.name })}`;
-          stored(await api("POST", path, file).finally(() => this.pending.shift()));
+          stored(await upload(file).finally(() => this.pending.shift()));
           return allStored;
         } catch (error) {
           const { message } = /** @type {Error} */ (error);

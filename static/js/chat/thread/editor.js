@@ -49,7 +49,6 @@ export function openEditor(view, content = message(view.turn.text, view.turn.fil
 
   box.value = content.text;
   drawFiles();
-  thread.scroll.release();
   view.element.prepend(form);
   box.focus();
 }

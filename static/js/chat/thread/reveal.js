@@ -16,6 +16,7 @@ export function reveal(turnId, word) {
   if (range) CSS.highlights?.set("found", new Highlight(range));
   thread.scroll.release();
   (holder ?? turn).scrollIntoView({ block: holder ? "center" : "start" });
+  thread.followIfAtEnd();
 }
 
 /** @param {string} word @param {Element} turn */

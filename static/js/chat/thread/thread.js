@@ -13,6 +13,7 @@ const LATEST = 2;
 /** The turns of the chosen branch, each drawn when it nears the screen or the page has nothing better to do. */
 class Thread {
   element = find(document, "#thread");
+  #scroller = find(document, "#scroller");
   /** The reader chose a step that a reply offered. @type {Signal<{action: string, view: TurnView}>} */
   acted = new Signal();
   /** @type {Map<Turn, TurnView>} */
@@ -22,7 +23,7 @@ class Thread {
 
   constructor() {
     const toEnd = find(document, "#to-end");
-    this.scroll = new FollowScroll(find(document, "#scroller"), this.element, {
+    this.scroll = new FollowScroll(this.#scroller, this.element, {
       onChange: (following) => keepingFocus(() => toEnd.hidden = following),
     });
     toEnd.addEventListener("click", () => this.scroll.toEnd());
@@ -47,6 +48,11 @@ class Thread {
       view.update();
       if (view.element.classList.toggle("latest", at >= turns.length - LATEST)) view.draw();
     });
+  }
+
+  followIfAtEnd() {
+    const { scrollHeight, scrollTop, clientHeight } = this.#scroller;
+    if (scrollHeight - scrollTop - clientHeight < 1) this.scroll.toEnd();
   }
 
   /** @param {Turn} turn */

@@ -22,6 +22,7 @@ async function step({ turn }, direction) {
   thread.scroll.release();
   await conversation.choose(id);
   thread.viewOf(id)?.button(direction).focus();
+  thread.followIfAtEnd();
 }
 
 /** @param {TurnView} view @param {Settings} settings */
