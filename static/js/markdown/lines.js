@@ -1,8 +1,12 @@
 // Text that is shown as written. A whole line is coloured and drawn once; only the last is drawn again.
 import { Writer } from "./writer.js";
 
+/** @typedef {import("./highlight.js").Highlighter} Highlighter */
+/** How far drawing has got. `weight` is that of the last group.
+ * @typedef {{writer: Writer, length: number, groups: number, weight: number, highlighter?: Highlighter}} Place */
+
 /** In characters, with `LINE_WEIGHT` more for each line. The browser lays out a whole group for any change. */
-const GROUP_WEIGHT = 800;
+const GROUP_WEIGHT = 500;
 const LINE_WEIGHT = 20;
 /** A longer line goes on, uncoloured, in pieces of this size. */
 const PIECE_CHARS = 1000;
@@ -18,12 +22,13 @@ export class Lines {
     this.#final = this.#start();
   }
 
-  /** @param {import("./highlight.js").Highlighter} [highlighter] */
+  /** @param {Highlighter} [highlighter] @returns {Place} */
   #start(highlighter) {
-    return { writer: new Writer(this.#root), length: 0, weight: Infinity, highlighter: highlighter?.fresh() };
+    const writer = new Writer(this.#root);
+    return { writer, length: 0, groups: 0, weight: Infinity, highlighter: highlighter?.fresh() };
   }
 
-  /** @param {import("./highlight.js").Highlighter} highlighter */
+  /** @param {Highlighter} highlighter */
   colour(highlighter) {
     this.#final = this.#start(highlighter);
     this.#draw();
@@ -52,8 +57,7 @@ export class Lines {
     }
   }
 
-  /** @param {{writer: Writer, length: number, weight: number, highlighter?: import("./highlight.js").Highlighter}} at
-   * @param {string} run A line with its end, or a piece of one. */
+  /** @param {Place} at @param {string} run A line with its end, or a piece of one. */
   #drawRun(at, run) {
     const { writer, highlighter } = at;
     const line = run.endsWith("\n") ? run.slice(0, -1) : run;
@@ -62,8 +66,7 @@ export class Lines {
       writer.text(run.slice(line.length));
     } else {
       if (at.weight > GROUP_WEIGHT) {
-        if (at.length) writer.leave();
-        writer.enter("span", { className: "group" });
+        writer.enterGroup(at.groups++, "span", { className: "group" });
         at.weight = 0;
       }
       let plain = "";

@@ -1,5 +1,4 @@
 // The text of a paragraph, heading or cell. A very long one is cut into pieces, each parsed and laid out alone.
-import { element } from "../ui/dom.js";
 import { drawInline, lengthOf } from "./inline.js";
 import { parseInline } from "./parser.js";
 import { Writer } from "./writer.js";
@@ -19,10 +18,12 @@ const ENDS = [LINE_END, LINE_END, SENTENCE_END, SENTENCE_END, /\s/, /\s/];
 const LAST_RESORT = /^[^]{0,40}?\s|^[^]{41}[\uDC00-\uDFFF]?/;
 
 export class Prose {
-  text = "";
+  #text = "";
   #references;
   #first;
   #last;
+  /** How many pieces follow the first. */
+  #later = 0;
   /** The source of every piece but the last. */
   #frozen = "";
   /** @type {Phase | undefined} */
@@ -38,18 +39,20 @@ export class Prose {
 
   /** @param {string} text @param {Phase} phase @param {Mark[]} [marks] */
   show(text, phase, marks) {
-    if (text === this.text && phase === this.#phase && marks === this.#marks) return;
-    [this.text, this.#phase, this.#marks] = [text, phase, marks];
+    if (text === this.#text && phase === this.#phase && marks === this.#marks) return;
+    [this.#text, this.#phase, this.#marks] = [text, phase, marks];
     if (text.length <= this.#frozen.length || text.slice(0, this.#frozen.length) !== this.#frozen) {
       this.#frozen = ""; // The last line has turned out to belong to another block.
       this.#last = this.#first;
+      this.#later = 0;
       this.#first.until = null;
     }
     for (let end; (end = pieceEnd(text, this.#frozen.length));) {
       this.#showLast(end, "ended");
       this.#frozen = text.slice(0, end);
-      const span = this.#first.element.appendChild(element("span", { className: "piece" }));
-      this.#first.until ??= span;
+      const writer = new Writer(this.#last.element, this.#last.element.lastChild);
+      const span = writer.enterGroup(this.#later++, "span", { className: "piece" });
+      this.#first.until ??= span.parentNode;
       this.#last = new Piece(span, this.#references);
     }
     this.#showLast(Infinity, phase);
@@ -61,7 +64,7 @@ export class Prose {
     const marks = (this.#marks ?? [])
       .filter(({ offset }) => (offset > start || !start) && offset <= end)
       .map(({ offset, node }) => ({ offset: offset - start, node }));
-    Object.assign(this.#last, { source: this.text.slice(start, end), phase, marks }).draw();
+    Object.assign(this.#last, { source: this.#text.slice(start, end), phase, marks }).draw();
   }
 }
 

@@ -7,20 +7,26 @@ const USUAL_TABLE = 72;
 const LONGEST_WORD = 24;
 const PADDING = 4;
 
+/** Widths come from these, not from the page, where formulas and links may still change.
+ * @type {WeakMap<Element, string>} */
+const sources = new WeakMap();
+
 /** @param {import("./writer.js").Writer} writer @param {import("./parser.js").Token} token
- * @param {number} column Counted from 1. */
-export function cell(writer, token, column) {
+ * @param {number} column Counted from 1. @param {string} source */
+export function cell(writer, token, column, source) {
   const align = String(token.attrGet("style") ?? "").replace("text-align:", "");
-  return writer.once(token.tag + align, () => {
+  const written = writer.once(token.tag + align, () => {
     const made = token.tag === "th" ? element("th", { scope: "col" }) : element("td");
     if (align) made.className = align;
     if (!writer.parent.previousSibling) made.style.width = `var(--column-${column})`;
     return made;
   });
+  sources.set(written, source);
+  return written;
 }
 
-/** @param {HTMLTableElement} table @param {(cell: Element) => string} sourceOf */
-export function settleColumns(table, sourceOf) {
+/** @param {HTMLTableElement} table */
+export function settleColumns(table) {
   const firstBody = table.firstElementChild?.nextElementSibling;
   const long = Boolean(firstBody?.nextElementSibling);
   if (long === table.classList.contains("long")) return;
@@ -28,7 +34,9 @@ export function settleColumns(table, sourceOf) {
 
   const rows = [table.rows[0], ...table.tBodies[0].rows];
   const columns = [...rows[0].cells].map((_, column) => {
-    const texts = rows.map((row) => sourceOf(row.cells[column]).replace(/\]\(.*?\)|\*\*/g, ""));
+    const texts = rows.map((row) =>
+      (sources.get(row.cells[column]) ?? "").slice(0, 500).replace(/\]\(.*?\)|\*\*/g, "")
+    );
     const least = Math.min(longest(texts.flatMap((text) => text.split(/\s|<br>/))), LONGEST_WORD);
     return { least: least + PADDING, wanted: Math.min(longest(texts), USUAL_TABLE) - least };
   });

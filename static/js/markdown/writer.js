@@ -1,4 +1,5 @@
 const KEY = Symbol("key");
+const GROUPS_IN_A_GROUP = 12;
 
 /** @typedef {ChildNode & {[KEY]?: string}} KeyedNode */
 
@@ -69,6 +70,25 @@ export class Writer {
     this.trim();
     this.last = this.parent;
     this.parent = /** @type {Element} */ (this.parent.parentNode);
+  }
+
+  /**
+   * Moves on to the next group of a long element's children. The browser lays out and paints only the group
+   * that changed, but still looks at each of its siblings, so groups are themselves put in groups.
+   * @param {number} number Counted from 0. @param {string} tag @param {object} properties
+   */
+  enterGroup(number, tag, properties) {
+    if (number) this.leave();
+    if (number % GROUPS_IN_A_GROUP === 0) {
+      if (number) this.leave();
+      this.enter(tag, properties);
+    }
+    return this.enter(tag, properties);
+  }
+
+  leaveGroup() {
+    this.leave();
+    this.leave();
   }
 
   /** @param {string} text */

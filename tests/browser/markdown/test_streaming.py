@@ -114,6 +114,7 @@ def test_the_parser_is_given_only_the_end_of_a_long_block(markdown, shape, prefi
         ),
         (["```\ncode\n```", "\nafter"], ":scope", ["code①after②"]),
         (["", "text"], ":scope", ["①text②"]),
+        (["a\n\n___\n\n\n", "b"], ":scope", ["a①b②"]),
         ([""], ":scope", ["①"]),
     ],
 )
