@@ -13,6 +13,7 @@ from webapp.chat import deletion, files, visits
 from webapp.chat.ask import Chat
 from webapp.chat.search import index
 from webapp.chat.upstreams import Upstreams
+from webapp.gateway.service import Gateway
 from webapp.replies.service import Replies
 from webapp.settings import Settings
 from webapp.store.migrate import open_database
@@ -49,4 +50,5 @@ def start_services(settings: Settings) -> Services:
     if settings.public_demo:
         background.every(1, lambda: visits.forget_expired(database))
     chat = Chat(settings, database, upstreams, replies, toolbox)
-    return Services(settings, database, upstreams, replies, toolbox, chat, Watch(database))
+    gateway = Gateway(database, upstreams, replies)
+    return Services(settings, database, upstreams, replies, toolbox, chat, gateway, Watch(database))

@@ -99,6 +99,7 @@ class Settings:
     stall_seconds: int = setting("RILLET_STALL_SECONDS", 300, whole_number(1, 3600))
     tool_seconds: int = setting("RILLET_TOOL_SECONDS", 120, whole_number(1, 3600))
     approval_seconds: int = setting("RILLET_APPROVAL_SECONDS", 3600, whole_number(1, 86_400))
+    keep_seconds: int = setting("RILLET_KEEP_SECONDS", 3600, whole_number(1, 86_400))
     lease_seconds: int = setting("RILLET_LEASE_SECONDS", 8, whole_number(2, 600))
     shutdown_seconds: int = setting("RILLET_SHUTDOWN_SECONDS", 20, whole_number(0, 3600))
 

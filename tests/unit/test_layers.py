@@ -4,8 +4,8 @@ import ast
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[2] / "webapp"
-LAYERS = ["testing", "cli", "app", "web", "transfer", "chat", "replies", "tools", "media", "accounts"]
-LAYERS += ["usage", "store", "upstream", "mock", "protocol"]
+LAYERS = ["testing", "cli", "app", "web", "gateway", "transfer", "chat", "replies", "tools", "media"]
+LAYERS += ["accounts", "usage", "store", "upstream", "mock", "protocol"]
 
 
 def imports(file):

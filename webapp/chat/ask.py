@@ -16,12 +16,15 @@ from webapp.replies.service import Plan, Replies
 from webapp.replies.transcript import Transcript
 from webapp.settings import Settings
 from webapp.store import conversations, errands, files, turns
+from webapp.store.budgets import Tab
 from webapp.store.columns import new_id
 from webapp.store.database import Database
+from webapp.store.ledger import NO_KEY
 from webapp.store.replies import Reply
 from webapp.tools.tool import Tool
 from webapp.tools.toolbox import Toolbox
 from webapp.upstream.endpoint import Endpoint
+from webapp.usage.meter import Meter
 
 
 class ContextFull(Refusal):
@@ -68,12 +71,22 @@ class Chat:
                 project_files=place.project_files,
                 prompt=question.prompt if question.standalone else None,
             )
+            tab = Tab(place.reply.id, owner_id, NO_KEY, model.id, endpoint.demo)
+            meter = Meter(self._replies.prices, tab, request["parameters"]["max_tokens"])
             policy = ChatPolicy(
-                self._settings, self._database, endpoint, model, place.reply, request, tools, bool(attached)
+                self._settings,
+                self._database,
+                endpoint,
+                model,
+                place.reply,
+                request,
+                tools,
+                bool(attached),
+                meter,
             )
             if not question.conversation_id:
                 naming.suggest(connection, self._database, self.errand, place.reply, model.id, question.text)
-            return Plan(place.reply, request, policy, place.opening | {"model": model.id})
+            return Plan(place.reply, request, policy, place.opening | {"model": model.id}, meter)
 
         return self._replies.start(owner_id, idempotency_key, plan)
 

@@ -1,5 +1,7 @@
 """What the inspector shows of a reply."""
 
+import msgspec
+
 from webapp.chat import requests
 from webapp.errors import Refusal
 from webapp.protocol.events import Json
@@ -16,6 +18,8 @@ def request_as_sent(database: Database, reply: Reply, log: Log, round_number: in
         request = replies.request_of(connection, reply.id)
         if request is None:
             raise Refusal("Rillet did not make this reply's request.", 404)
+        if "verbatim" in request:
+            return _shown(request, _verbatim(request["verbatim"]))
         branch = requests.load_branch(connection, reply, request)
     transcript, rounds_to_pass = Transcript(), round_number
     for entry in log.entries():
@@ -25,5 +29,15 @@ def request_as_sent(database: Database, reply: Reply, log: Log, round_number: in
     else:
         if round_number:
             raise Refusal("This reply has no such round.", 404)
-    body = requests.body(request, branch, transcript.contents())
+    return _shown(request, requests.body(request, branch, transcript.contents()))
+
+
+def _verbatim(body: str | None) -> msgspec.Raw:
+    """A gateway call's body is stored as it came."""
+    if body is None:
+        raise Refusal("This request was too large to keep.", 404)
+    return msgspec.Raw(body)
+
+
+def _shown(request: Json, body: object) -> Json:
     return {name: request[name] for name in ("url", "headers", "auth")} | {"body": body}

@@ -21,10 +21,12 @@ from webapp.upstream.endpoint import Endpoint
 from webapp.upstream.errors import UpstreamError
 from webapp.upstream.models import Model
 from webapp.upstream.retries import delay_before_retry
+from webapp.usage.meter import Meter
 
 MAX_PAUSES = 5
 MAX_TOOL_ROUNDS = 25
 MAX_REQUEST_BYTES = 32_000_000
+BUDGET_ERRORS = {402: "budget_spent", 429: "budget_held"}
 HISTORY_REFUSED = re.compile(r"^messages\.\d|thinking|signature|encrypted_")
 TOO_MANY_ROUNDS = Result.error(
     f"This call was not run: one reply may have {MAX_TOOL_ROUNDS} rounds of tools."
@@ -41,6 +43,7 @@ class ChatPolicy:
     request: Json
     tools: dict[str, Tool]
     has_files: bool
+    meter: Meter
 
     def __post_init__(self) -> None:
         self._retries = self._pauses = self._tool_rounds = 0
@@ -67,6 +70,11 @@ class ChatPolicy:
         if self.tools:
             images_left = attachments.most_pictures(self.model) - body.count(b'"type":"image"')
             self._room = Room(attachments.MAX_ENCODED_BYTES - len(body), images_left)
+        try:
+            self.meter.before_round(self.database, so_far["messages"], len(body))
+        except Refusal as error:
+            kind = BUDGET_ERRORS.get(error.status, "unreachable")
+            raise UpstreamError(kind, str(error), headers=error.headers) from error
         return client.send(self.endpoint, requests.PATH, body)
 
     def retry(self, error: UpstreamError, transcript: Transcript) -> tuple[float, bool] | None:

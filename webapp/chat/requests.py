@@ -30,7 +30,7 @@ def describe(
     return {
         "url": endpoint.base_url + PATH,
         "headers": endpoint.public_headers,
-        "auth": "bearer" if endpoint.bearer else "x-api-key",
+        "auth": endpoint.auth_scheme,
         "parameters": parameters,
         "binding": hashlib.sha256(msgspec.json.encode(bound_to, order="sorted")).hexdigest()[:16],
         "documents": documents,

@@ -75,9 +75,12 @@ class ToolRound:
             if not waiting:
                 return []
             try:
+                self.producer.awaits_user = lambda: not running
                 answer = decisions.get(timeout=max(deadline - time.monotonic(), 0))
             except Empty:
                 return list(waiting.values())
+            finally:
+                self.producer.awaits_user = lambda: False
             match answer["decision"], waiting.get(answer["tool_use_id"]):
                 case _, None:
                     pass  # A repeat, or another tab was first.

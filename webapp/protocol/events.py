@@ -23,6 +23,11 @@ def decode(data: bytes) -> Json:
         raise BrokenStream(f"it is not a JSON object ({error})") from error
 
 
+def error(kind: str, message: str) -> Json:
+    """A refusal's body, and an `error` event."""
+    return {"type": "error", "error": {"type": kind, "message": message}}
+
+
 def is_tool_call(block: Json) -> bool:
     return str(block.get("type")).endswith("tool_use")
 

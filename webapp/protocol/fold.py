@@ -40,6 +40,10 @@ class Block:
             return  # The call stays incomplete; the rest of the message is still good.
         self._lacks_input = False
 
+    @property
+    def written_bytes(self) -> int:
+        return len(self._appended.getvalue().encode())
+
     def value(self) -> Json:
         if self._kind in APPENDS_TO.values():
             return self._fields | {self._kind: self._appended.getvalue()}
@@ -62,6 +66,11 @@ class MessageFold:
     @property
     def stop_reason(self) -> str | None:
         return self._fields.get("stop_reason")
+
+    @property
+    def written_bytes(self) -> int:
+        """Of text, thinking and tool input, whole or not."""
+        return sum(block.written_bytes for block in self._blocks.values())
 
     @property
     def message(self) -> Json:

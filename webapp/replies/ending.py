@@ -10,8 +10,11 @@ import sqlalchemy as sa
 from webapp.protocol.events import Json
 from webapp.replies.log import Log, frame
 from webapp.replies.transcript import Transcript
-from webapp.store import replies
+from webapp.store import ledger, replies
+from webapp.store.budgets import Tab
+from webapp.store.ledger import Line
 from webapp.upstream.errors import UpstreamError
+from webapp.usage import charges
 from webapp.usage.prices import Prices
 
 logger = logging.getLogger("rillet")
@@ -51,23 +54,22 @@ class Ending:
     outcome: Json
     log: Log
     request_id: str | None
+    charge: Line
 
     @classmethod
     def of(
-        cls, reply_id: str, cause: Cause, log: Log, transcript: Transcript, ms: int, prices: Prices
+        cls, tab: Tab, cause: Cause, log: Log, transcript: Transcript, ms: int, prices: Prices
     ) -> "Ending":
         contents = transcript.contents()
         summary = transcript.summary(contents["messages"], ms) | {"cost": prices.cost(contents["messages"])}
         request_id = transcript.rounds[-1].request_id if transcript.rounds else None
-        return cls(
-            reply_id, cause.status, contents | {"error": cause.error, "summary": summary}, log, request_id
-        )
+        outcome = contents | {"error": cause.error, "summary": summary}
+        folds = [each.fold for each in transcript.rounds]
+        charge = charges.line_for(tab, folds, prices, abandoned=cause.status != "failed")
+        return cls(tab.reply_id, cause.status, outcome, log, request_id, charge)
 
     def frame(self, *, saved: bool = True) -> bytes:
         return reply_end(len(self.log.frames) + 1, self.status, self.outcome, saved=saved)
-
-    def save(self, connection: sa.Connection) -> None:
-        replies.end(connection, self.reply_id, self.status, self.outcome, self.log.compressed(self.frame()))
 
     def report(self) -> None:
         """One line for the operator, with none of the reply's text."""
@@ -83,3 +85,13 @@ class Ending:
             if value is not None
         )
         logger.info("reply %s", " ".join(shown))
+
+
+def save(connection: sa.Connection, endings: list[Ending]) -> None:
+    """Only the ending that gives up the lease is charged, so a commit that is repeated is not paid for twice."""
+    charged = [
+        end.charge
+        for end in endings
+        if replies.end(connection, end.reply_id, end.status, end.outcome, end.log.compressed(end.frame()))
+    ]
+    ledger.add(connection, charged)

@@ -9,9 +9,10 @@ import sqlalchemy as sa
 from gevent.event import Event
 from gevent.lock import Semaphore
 
-from webapp.replies.ending import Ending
+from webapp.replies.ending import Ending, save
 from webapp.replies.producer import Producer
 from webapp.store import leases, replies
+from webapp.store.budgets import Tab
 from webapp.store.database import Database
 
 COMMIT_SECONDS = 0.2
@@ -26,6 +27,7 @@ class Live:
 
     reply_id: str
     producer: Producer
+    tab: Tab
     stored: int = 0  # How many of its events the database has.
     watched_until: float = 0
     ending: Ending | None = None
@@ -39,6 +41,7 @@ class Journal:
         self._database, self._on_lost = database, on_lost
         self._watched: set[Live] = set()
         self._ended: list[Live] = []
+        self._doubtful: list[str] = []
         self._wanted = Event()
         self._turn = Semaphore()
         self._all_stored_at = self._renewed_at = 0.0
@@ -54,6 +57,11 @@ class Journal:
         self.live[live.reply_id] = live
         if len(self.live) == 1:
             self._wanted.set()
+
+    def abandon(self, live: Live) -> None:
+        """The commit that opened it failed, yet may have been stored. If so, the reaper has to end it."""
+        self._doubtful.append(live.reply_id)
+        self._wanted.set()
 
     def watch(self, live: Live) -> None:
         """Another process follows this reply, and sees only what is stored."""
@@ -82,7 +90,7 @@ class Journal:
             if self._watched
             else self._all_stored_at + COMMIT_SECONDS - time.monotonic()
         )
-        self._wanted.wait(max(next_commit, 0.001) if self.live else None)
+        self._wanted.wait(max(next_commit, 0.001) if self.live or self._doubtful else None)
         self._wanted.clear()
 
     def commit(self) -> None:
@@ -90,7 +98,8 @@ class Journal:
         self._watched = {live for live in self._watched if live.watched_until > now and not live.ending}
         all_due = now >= self._all_stored_at + COMMIT_SECONDS
         due = self.live.values() if all_due else self._watched
-        if self._ended or any(map(_unstored, due)) or (self.live and now > self._renewed_at + RENEW_SECONDS):
+        renewal_due = self.live and now > self._renewed_at + RENEW_SECONDS
+        if self._ended or self._doubtful or renewal_due or any(map(_unstored, due)):
             self._write(all_due)
         if all_due:
             self._all_stored_at = now
@@ -101,8 +110,10 @@ class Journal:
             new_chunks = [live.producer.log.chunk(live.reply_id, live.stored) for live in grown]
             ended = [(live, live.ending) for live in self._ended if live.ending]
             replies.append(connection, new_chunks)
-            for _, ending in ended:
-                ending.save(connection)
+            save(connection, [ending for _, ending in ended])
+            if doubtful := self._doubtful[:]:
+                leases.disown(connection, doubtful)
+        del self._doubtful[: len(doubtful)]
         for live, chunk in zip(grown, new_chunks, strict=True):
             live.stored = chunk.last_event
         del self._ended[: len(ended)]

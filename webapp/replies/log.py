@@ -1,7 +1,7 @@
 """A reply's events in memory, already framed as the SSE that followers are sent."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import msgspec
@@ -50,15 +50,15 @@ class Log:
             self.ending = ending
             self._changed.set()
 
-    def follow(self, after: int) -> Iterator[bytes]:
+    def follow(self, after: int, join: Callable[[list[bytes]], bytes] = b"".join) -> Iterator[bytes]:
         """A follower is only this cursor. One that is ahead of the log waits for it."""
         yield b""  # Sends the response's headers, even if there is no event for it yet.
         while True:
             if unsent := self.frames[after : after + EVENTS_PER_WRITE]:
                 after += len(unsent)
-                yield b"".join(unsent)
+                yield join(unsent)
             elif self.ending is not None:
-                yield self.ending
+                yield join([self.ending])
                 return
             else:
                 self._changed.clear()

@@ -33,7 +33,9 @@ class Mirrors:
         self._remind_at = 0.0
 
     def get(self, reply_id: str) -> Log:
-        log = self._logs.get(reply_id) or Log()
+        log = self._logs.setdefault(
+            reply_id, Log()
+        )  # Before the read, during which another follower may come.
         if log.ending is None:
             with self._database.read() as connection:
                 catch_up(connection, reply_id, log)

@@ -47,6 +47,7 @@ class Producer:
         self.log = Log()
         self.transcript = Transcript()
         self.decisions: SimpleQueue[Json] = SimpleQueue()
+        self.awaits_user: Callable[[], bool] = lambda: False  # And nothing else.
         self._policy, self._pace, self._stall_seconds = policy, pace, stall_seconds
         self._began = time.monotonic()
         self._silent_seconds: int | None = None  # None while we are not waiting for the upstream.
@@ -131,11 +132,13 @@ class Producer:
     def _open(self) -> Answer:
         try:
             answer = self._policy.send(self.transcript)
-        except UpstreamError:
+        except (UpstreamError, BrokenStream):
             self.emit("reply_round", status=None, request_id=None, headers={})
             raise
         request_id = answer.headers.get("request-id")
-        self.emit("reply_round", status=answer.status, request_id=request_id, headers=answer.headers)
+        self.emit(
+            "reply_round", status=answer.status, request_id=request_id, headers=answer.headers, **answer.kept
+        )
         return answer
 
     def _read(self, answer: Answer) -> None:

@@ -6,11 +6,11 @@ still for a whole lease, so neither a machine's sleep nor a database outage ends
 
 import gevent
 
-from webapp.replies.ending import ORPHANED, Ending
+from webapp.replies.ending import ORPHANED, Ending, save
 from webapp.replies.log import Log
 from webapp.replies.mirrors import catch_up
 from webapp.replies.transcript import Transcript
-from webapp.store import leases
+from webapp.store import budgets, leases
 from webapp.store.database import Database
 from webapp.usage.prices import Prices
 
@@ -41,12 +41,13 @@ class Reaper:
     def _end(self, reply_id: str) -> None:
         log = Log()
         with self._database.read() as connection:
+            tab = budgets.tab_of(connection, reply_id)
             catch_up(connection, reply_id, log)
-        if log.ending is not None:
+        if log.ending is not None or tab is None:
             return
-        ending = Ending.of(reply_id, ORPHANED, log, Transcript.of(log.entries()), log.times[-1], self._prices)
+        ending = Ending.of(tab, ORPHANED, log, Transcript.of(log.entries()), log.times[-1], self._prices)
         with self._database.write() as connection:
             if not leases.lock(connection, reply_id):
                 return
-            ending.save(connection)
+            save(connection, [ending])
         ending.report()

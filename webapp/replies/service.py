@@ -13,6 +13,7 @@ from webapp.errors import Refusal
 from webapp.protocol.events import Json
 from webapp.replies import ending
 from webapp.replies.ending import Cause, Ending
+from webapp.replies.expiry import Expiry
 from webapp.replies.journal import Journal, Live
 from webapp.replies.log import Log
 from webapp.replies.mirrors import Mirrors
@@ -22,13 +23,14 @@ from webapp.replies.reaper import Reaper
 from webapp.replies.transcript import Transcript
 from webapp.settings import Settings
 from webapp.store import leases, replies
-from webapp.store.database import Database
+from webapp.store.budgets import Tab
+from webapp.store.database import Database, Unavailable
 from webapp.store.replies import Reply
+from webapp.usage.meter import Meter, await_prices
 from webapp.usage.prices import Prices
 
 SAVE_PATIENCE_SECONDS = 3
 FOLLOW_POLL_SECONDS, SIGNAL_POLL_SECONDS = 0.015, 0.1
-STANDALONE_SECONDS = 3600
 
 
 class Plan(NamedTuple):
@@ -36,11 +38,13 @@ class Plan(NamedTuple):
     request: Json
     policy: Policy
     opening: Json  # More fields for `reply_start`.
+    meter: Meter
+    also: Callable[[sa.Connection], None] | None = None  # Writes that need the reply's row.
 
 
 class Replies:
     def __init__(self, database: Database, prices: Prices, settings: Settings) -> None:
-        self._database, self._prices, self._settings = database, prices, settings
+        self._database, self.prices, self._settings = database, prices, settings
         self._mirrors = Mirrors(database)
         self._journal = Journal(database, self._lost)
         self._pace = Pace(self._journal.live)
@@ -50,21 +54,35 @@ class Replies:
         background.repeat(self._poll, self._wait_to_poll)
         background.every(1, self._count_silence)
         background.every(1, lambda: reaper.second_passed(self._journal.holder_id))
-        background.every(60, self._forget_standalone)
+        background.every(min(settings.keep_seconds, 60), Expiry(database, settings.keep_seconds).sweep)
 
     def start(self, owner_id: str, idempotency_key: str | None, plan: Callable[[sa.Connection], Plan]) -> Log:
         """Stores what `plan` writes together with the new reply. A repeated key gives the first reply again."""
-        with self._journal.transaction() as connection:
-            earlier = idempotency_key and replies.by_idempotency_key(connection, owner_id, idempotency_key)
-            if not earlier:
-                live = self._open(connection, plan(connection), idempotency_key)
+        await_prices(self.prices, self._database)
+        live = None
+        try:
+            with self._journal.transaction() as connection:
+                earlier = idempotency_key and replies.by_idempotency_key(
+                    connection, owner_id, idempotency_key
+                )
+                if not earlier:
+                    live = self._open(connection, plan(connection), idempotency_key)
+        except Unavailable:
+            if live:
+                self._journal.abandon(live)
+            raise
         if earlier:
             return self.log(earlier)
+        assert live
         self._journal.keep(live)
         self._poll_now.set()
         live.producer.start(lambda cause: self._end(live, cause))
-        self._prices.prepare()
+        self.prices.prepare()
         return live.producer.log
+
+    def running(self) -> list[Tab]:
+        """Of the replies that this process produces."""
+        return [live.tab for live in self._journal.live.values()]
 
     def find(self, owner_id: str, reply_id: str) -> Reply:
         with self._database.read() as connection:
@@ -98,7 +116,9 @@ class Replies:
         """Gives running replies their time to finish, then saves the rest as interrupted."""
         deadline = time.monotonic() + self._settings.shutdown_seconds
         while self._journal.live and time.monotonic() < deadline and not hurry.wait(0.02):
-            pass
+            for live in self._journal.live.values():
+                if live.producer.awaits_user():  # Whose answer could no longer reach this process.
+                    live.producer.halt(ending.SHUT_DOWN)
         remaining = list(self._journal.live.values())
         for live in remaining:
             live.producer.halt(ending.SHUT_DOWN)
@@ -110,17 +130,19 @@ class Replies:
                 f"Rillet is carrying its limit of {self._settings.max_replies} replies. Try again soon.", 429
             )
         opening = {"reply_id": plan.reply.id, "conversation_id": plan.reply.conversation_id, **plan.opening}
-        live = Live(plan.reply.id, Producer(opening, plan.policy, self._pace, self._settings.stall_seconds))
+        producer = Producer(opening, plan.policy, self._pace, self._settings.stall_seconds)
+        live = Live(plan.reply.id, producer, plan.meter.tab)
         replies.add(connection, plan.reply, plan.request, idempotency_key)
         self._journal.open(connection, live)
+        plan.meter.open(connection)
+        if plan.also:
+            plan.also(connection)
         return live
 
     def _end(self, live: Live, cause: Cause) -> None:
         """Followers hear the ending once it is stored, so that there is never a second one."""
         producer = live.producer
-        end = Ending.of(
-            live.reply_id, cause, producer.log, producer.transcript, producer.elapsed_ms, self._prices
-        )
+        end = Ending.of(live.tab, cause, producer.log, producer.transcript, producer.elapsed_ms, self.prices)
         if live.settled.is_set():
             return
         self._journal.close(live, end)
@@ -165,10 +187,6 @@ class Replies:
     def _count_silence(self) -> None:
         for live in list(self._journal.live.values()):
             live.producer.second_passed()
-
-    def _forget_standalone(self) -> None:
-        with self._database.write() as connection:
-            replies.forget_standalone(connection, time.time() - STANDALONE_SECONDS)
 
 
 def present(reply: Reply, outcome: Json | None) -> Json:

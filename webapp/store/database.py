@@ -76,6 +76,10 @@ class Database(ABC):
     def checkpoint(self) -> None:
         """Does now the disk work that a later commit would be left with."""
 
+    def scrub(self) -> bool:
+        """Clears the disk of deleted rows, where that is ours to do. False if a reader was in the way."""
+        return True
+
     @contextlib.contextmanager
     def _connection(self, opening: str | None) -> Iterator[sa.Connection]:
         try:

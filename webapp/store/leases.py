@@ -45,6 +45,11 @@ def dismiss(connection: sa.Connection, holder_id: str) -> None:
     connection.execute(holders.delete().where(holders.c.id == holder_id))
 
 
+def disown(connection: sa.Connection, reply_ids: list[str]) -> None:
+    """Leaves these replies as orphans, if they were stored at all."""
+    connection.execute(leases.update().where(leases.c.reply_id.in_(reply_ids)).values(holder_id=None))
+
+
 def orphans(connection: sa.Connection) -> Sequence[str]:
     return connection.scalars(_ORPHANS).all()
 
@@ -56,7 +61,9 @@ def lock(connection: sa.Connection, reply_id: str) -> bool:
 
 
 def send_signal(connection: sa.Connection, reply_id: str, signal: Json) -> None:
-    if lock(connection, reply_id):
+    """A lease that is locked is being ended. Waiting for it could deadlock with that group commit."""
+    lease = sa.select(leases.c.reply_id).where(leases.c.reply_id == reply_id)
+    if connection.scalar(lease.with_for_update(read=True, key_share=True, skip_locked=True)):
         connection.execute(signals.insert(), {"id": new_id(), "reply_id": reply_id, "signal": signal})
 
 

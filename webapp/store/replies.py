@@ -8,6 +8,7 @@ import sqlalchemy as sa
 
 from webapp.errors import Refusal
 from webapp.protocol.events import Json
+from webapp.store.locks import exclusively
 from webapp.store.schema import chunks, conversations, leases, replies
 
 
@@ -52,6 +53,7 @@ def get(connection: sa.Connection, owner_id: str, reply_id: str) -> Reply:
 
 
 def by_idempotency_key(connection: sa.Connection, owner_id: str, key: str) -> Reply | None:
+    exclusively(connection, f"{owner_id}:{key}")
     row = connection.execute(_BY_KEY, {"owner": owner_id, "key": key}).first()
     return Reply(*row) if row else None
 
@@ -78,14 +80,21 @@ def status_and_log(connection: sa.Connection, reply_id: str) -> tuple[str, bytes
     return (row.status, row.log) if row else ("stopped", None)  # It was deleted under its follower.
 
 
-def end(connection: sa.Connection, reply_id: str, status: str, outcome: Json, log: bytes) -> None:
+def end(connection: sa.Connection, reply_id: str, status: str, outcome: Json, log: bytes) -> bool:
+    """False if it had ended already."""
     cost = (outcome["summary"]["cost"] or {}).get("total")
     connection.execute(
         _END, {"reply": reply_id, "status": status, "outcome": outcome, "cost": cost, "log": log}
     )
-    connection.execute(_RELEASE, {"reply": reply_id})
+    return connection.execute(_RELEASE, {"reply": reply_id}).rowcount == 1
 
 
-def forget_standalone(connection: sa.Connection, before: float) -> None:
+def old_standalone(connection: sa.Connection, before: float, count: int) -> Sequence[str]:
     old = sa.and_(replies.c.conversation_id.is_(None), replies.c.created_at < before)
-    connection.execute(replies.delete().where(old, replies.c.status != "streaming"))
+    return connection.scalars(
+        sa.select(replies.c.id).where(old, replies.c.status != "streaming").limit(count)
+    ).all()
+
+
+def forget(connection: sa.Connection, reply_ids: Sequence[str]) -> None:
+    connection.execute(replies.delete().where(replies.c.id.in_(reply_ids)))

@@ -29,6 +29,11 @@ class Sqlite(Database):
         with self._connection("PRAGMA wal_checkpoint(PASSIVE)"):
             pass
 
+    def scrub(self) -> bool:
+        self.checkpoint()  # Does most of the next one's work, without the lock.
+        with self.read() as connection:
+            return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one().busy
+
     def _open(self, opening: str | None) -> sa.Connection:
         deadline, pause = time.monotonic() + LOCK_PATIENCE_SECONDS, 0.001
         while True:

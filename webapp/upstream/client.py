@@ -36,6 +36,7 @@ class Answer:
         self.headers = {
             name: value for name, value in response.headers.lower_items() if name.startswith(KEPT_HEADERS)
         }
+        self.kept: Json = {}  # See `keep_unless_stream`.
         self._raw: urllib3.HTTPResponse = response.raw
 
     def chunks(self) -> Iterator[bytes]:
@@ -49,12 +50,28 @@ class Answer:
             raise UpstreamError("cut_off") from error
 
     def body(self) -> bytes:
+        if self.kept:
+            return bytes(self.kept["body"])
         whole = bytearray()
         for chunk in self.chunks():
             whole += chunk
             if len(whole) > MAX_BODY_BYTES:
                 raise BrokenStream(f"it is larger than {MAX_BODY_BYTES:,} bytes")
         return bytes(whole)
+
+    def keep_unless_stream(self) -> None:
+        """Reads a whole message or an error now, and keeps it for whoever passes it on as it came."""
+        if self.status == 200 and self.content_type == "text/event-stream":
+            return
+        body = b""
+        try:
+            body = self.body()
+        except (UpstreamError, BrokenStream):
+            if self.status == 200:  # Otherwise the status says enough.
+                raise
+        finally:
+            self.close()
+        self.kept = {"content_type": self.content_type, "body": self.endpoint.without_key(body)}
 
     def raise_for_status(self) -> None:
         if self.status != 200:
@@ -81,7 +98,7 @@ def send(
     all_headers = {"user-agent": "rillet", **(headers or endpoint.public_headers), **endpoint.auth_header}
     request = requests.PreparedRequest()
     try:
-        request.prepare("POST" if body else "GET", endpoint.base_url + path, all_headers, data=body)
+        request.prepare("GET" if body is None else "POST", endpoint.base_url + path, all_headers, data=body)
         # The connect time-out also bounds each write of the body.
         response = _adapter.send(request, True, (CONNECT_SECONDS, None), **_route(endpoint.base_url))
     except (OSError, urllib3.exceptions.HTTPError) as error:

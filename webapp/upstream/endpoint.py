@@ -26,6 +26,10 @@ class Endpoint:
     def auth_header(self) -> dict[str, str]:
         return {"authorization": f"Bearer {self.key}"} if self.bearer else {"x-api-key": self.key}
 
+    @property
+    def auth_scheme(self) -> str:
+        return "bearer" if self.bearer else "x-api-key"
+
     def without_key(self, text: bytes) -> bytes:
         """Some gateways quote the key in their errors."""
         return text.replace(self.key.encode(), b"[key]") if len(self.key) >= SHORTEST_SECRET else text

@@ -19,6 +19,8 @@ WORDS = {
     "context_full": "This chat is too long for the model.",
     "rate_limit_error": "The rate limit was reached.",
     "spend_limit_error": "The account's spend limit was reached.",
+    "budget_spent": "The monthly budget is spent.",
+    "budget_held": "What is left of the monthly budget is taken up by other replies.",
     "overloaded_error": "The model is overloaded just now.",
     "timeout_error": "The API took too long to answer.",
     "api_error": "The API had an error of its own.",
@@ -50,7 +52,7 @@ TYPE_BY_SIGN = {
     "document_text_limit_exceeded": "attachment_error",
 }
 TRANSIENT = {"rate_limit_error", "overloaded_error", "timeout_error", "api_error"}
-TRANSIENT |= {"unreachable", "cut_off", "stalled"}
+TRANSIENT |= {"unreachable", "cut_off", "stalled", "budget_held"}
 
 
 class UpstreamError(Exception):

@@ -1,1 +1,1 @@
-"""What replies cost."""
+"""What replies cost: prices, the ledger and budgets."""

@@ -8,6 +8,7 @@ from webapp.accounts.watch import Watch
 from webapp.chat.ask import Chat
 from webapp.chat.upstreams import Upstreams
 from webapp.errors import Refusal
+from webapp.gateway.service import Gateway
 from webapp.replies.service import Replies
 from webapp.settings import Settings
 from webapp.store.database import Database
@@ -23,6 +24,7 @@ class Services:
     replies: Replies
     toolbox: Toolbox
     chat: Chat
+    gateway: Gateway
     watch: Watch
 
 

@@ -6,6 +6,7 @@ from werkzeug import Response
 from werkzeug.exceptions import HTTPException
 
 from webapp.errors import Refusal
+from webapp.protocol import events
 
 
 class SignInNeeded(Refusal):
@@ -34,8 +35,7 @@ def _refuse(refusal: Refusal) -> flask.Response:
     if _opened_in_a_browser():
         page = flask.render_template("refusal.html", refusal=refusal)
         return flask.make_response(page, refusal.status, refusal.headers)
-    error = {"type": refusal.type, "message": str(refusal)}
-    return flask.make_response({"type": "error", "error": error}, refusal.status, refusal.headers)
+    return flask.make_response(events.error(refusal.type, str(refusal)), refusal.status, refusal.headers)
 
 
 def _translate(error: HTTPException) -> flask.Response:

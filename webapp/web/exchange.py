@@ -61,6 +61,17 @@ def whole_number(name: str, text: str | None) -> int:
         raise Refusal(f"`{name}` {error}.") from None
 
 
+def last_event_id() -> int:
+    return whole_number("Last-Event-ID", flask.request.headers.get("Last-Event-ID"))
+
+
+def idempotency_key() -> str | None:
+    key = flask.request.headers.get("Idempotency-Key")
+    if key is not None and not re.fullmatch(r"[ -~]{1,255}", key):
+        raise Refusal("`Idempotency-Key` must be 1 to 255 ASCII characters.")
+    return key
+
+
 def streamed(pieces: Iterator[bytes], mimetype: str = "text/event-stream") -> flask.Response:
     # These headers keep proxies, nginx among them, from holding pieces back.
     headers = {"Cache-Control": "no-store, no-transform", "X-Accel-Buffering": "no"}

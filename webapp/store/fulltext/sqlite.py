@@ -48,9 +48,7 @@ def purge(database: Database) -> bool:
             _command(connection, "rebuild")
     if not rebuild:
         _merge_all_segments(database)
-    database.checkpoint()  # Does most of the next one's work, without the lock.
-    with database.read() as connection:
-        return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one().busy
+    return database.scrub()
 
 
 def _merge_all_segments(database: Database) -> None:

@@ -1,34 +1,20 @@
 """Ask, follow, stop, read and inspect a reply."""
 
-import re
-
 import flask
 from flask import request
 
 from webapp.chat.inspection import request_as_sent
 from webapp.chat.question import Question
-from webapp.errors import Refusal
 from webapp.protocol.events import Json
 from webapp.store.replies import Reply
 from webapp.web.context import owner_id, services
-from webapp.web.exchange import read_json, streamed, whole_number
+from webapp.web.exchange import idempotency_key, last_event_id, read_json, streamed, whole_number
 
 blueprint = flask.Blueprint("replies", __name__, url_prefix="/api/replies")
 
 
 def own_reply(reply_id: str) -> Reply:
     return services().replies.find(owner_id(), reply_id)
-
-
-def last_event_id() -> int:
-    return whole_number("Last-Event-ID", request.headers.get("Last-Event-ID"))
-
-
-def idempotency_key() -> str | None:
-    key = request.headers.get("Idempotency-Key")
-    if key is not None and not re.fullmatch(r"[ -~]{1,255}", key):
-        raise Refusal("`Idempotency-Key` must be 1 to 255 ASCII characters.")
-    return key
 
 
 @blueprint.post("")
