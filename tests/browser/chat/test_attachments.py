@@ -66,3 +66,11 @@ def test_a_send_waits_for_its_files_and_a_refusal_keeps_the_draft(chat, claude_m
     chat.wait()
     [request] = claude_mock.requests()
     assert "image/png" in str(request.body["messages"])
+
+
+def test_a_dropped_folder_is_named_as_the_cause(chat, tmp_path):
+    devtools = chat.page.context.new_cdp_session(chat.page)
+    drag = {"x": 600, "y": 200, "data": {"items": [], "files": [str(tmp_path)], "dragOperationsMask": 1}}
+    for step in ("dragEnter", "dragOver", "drop"):
+        devtools.send("Input.dispatchDragEvent", {"type": step, **drag})
+    expect(chat.page.get_by_role("alert")).to_contain_text("If it is a folder")

@@ -2,7 +2,14 @@ from playwright.sync_api import expect
 
 from tests.support.chat_page import button, converse, history, path_of, rows
 
-IME_ENTERS = [{"key": "Enter", "isComposing": True}, {"key": "Enter", "keyCode": 229}]
+
+def confirm_ime_candidate(page):
+    """As Chromium reports it, then as Safari does: after the composition, with only a keyCode to tell."""
+    page.locator(":focus").dispatch_event("keydown", {"key": "Enter", "isComposing": True})
+    key = {"type": "keyDown", "key": "Enter", "windowsVirtualKeyCode": 229}
+    if page.locator("input:focus").count():
+        key["text"] = "\r"  # Which submits the field's form.
+    page.context.new_cdp_session(page).send("Input.dispatchKeyEvent", key)
 
 
 def test_only_a_plain_enter_sends(chat, claude_mock):
@@ -14,8 +21,7 @@ def test_only_a_plain_enter_sends(chat, claude_mock):
         chat.composer.press("Shift+Enter")
     chat.page.keyboard.type("two")
     assert chat.composer.bounding_box()["height"] > height
-    for keys in IME_ENTERS:
-        chat.composer.dispatch_event("keydown", keys)
+    confirm_ime_candidate(chat.page)
     expect(chat.composer).to_have_value("one\n\n\n\ntwo")
 
     chat.composer.press("Enter")
@@ -25,9 +31,14 @@ def test_only_a_plain_enter_sends(chat, claude_mock):
 
     chat.composer.press("ArrowUp")
     editor = chat.page.get_by_role("textbox", name="Edit your turn")
-    for keys in IME_ENTERS:
-        editor.dispatch_event("keydown", keys)
+    confirm_ime_candidate(chat.page)
     expect(editor).to_be_focused()
+
+    button(chat.page, "New project").click()
+    chat.page.get_by_role("textbox", name="Name").fill("小溪")
+    chat.page.evaluate("addEventListener('submit', () => window.submitted = true)")
+    confirm_ime_candidate(chat.page)
+    assert not chat.page.evaluate("window.submitted")
 
 
 def test_a_double_click_sends_once_and_does_not_stop(chat, claude_mock):

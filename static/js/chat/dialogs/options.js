@@ -54,7 +54,8 @@ export async function open() {
     edited = false;
   };
   dialog.element.addEventListener("input", () => edited = true);
-  dialog.element.addEventListener("beforetoggle", keep); // Unlike `close`, it comes before the next key press.
+  // `close` can come after the next key press, and older Safari has no `beforetoggle` on dialogs.
+  for (const type of ["beforetoggle", "close"]) dialog.element.addEventListener(type, keep);
   dialog.show();
 
   // This can take a while, as it starts the MCP servers.
