@@ -1,22 +1,18 @@
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import anthropic
 import pytest
 
 from tests.support.api import Api, until
-from tests.support.databases import environment_for, stored_anywhere
+from tests.support.databases import stored_anywhere
+from tests.support.exports import run_rillet
 from tests.support.gateway import MODEL, QUESTION, RESUMABLE, STREAMED, App, Wire, sdk
-from webapp.testing.processes import RILLET, clean_environment
 
 UNKNOWN = (401, "authentication_error")
 
 
 def keys_command(server, *args):
-    command = [*RILLET, "keys", *args, "--data-dir", server.data_dir]
-    return subprocess.run(
-        command, env=clean_environment(environment_for(server.data_dir)), capture_output=True, text=True
-    )
+    return run_rillet("keys", *args, "--data-dir", server.data_dir, text=True)
 
 
 @pytest.mark.parametrize("headers", [{}, {"x-api-key": "sk-rillet-guess"}, {"Authorization": "Bearer é"}])
