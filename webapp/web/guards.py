@@ -81,7 +81,8 @@ def _admit_visitor() -> None:
         raise Refusal("The public demo leaves this out. Run Rillet yourself to use it.", 403)
     if not (token := request.cookies.get(cookies.VISITOR)):
         cookies.give(cookies.VISITOR, token := new_token(), seconds=None)
-    g.owner_id, g.ticket, g.body_limit = visits.visitor_id(token), None, visits.MAX_BODY_BYTES
+    g.visitor, g.owner_id, g.body_limit = True, visits.visitor_id(token), visits.MAX_BODY_BYTES
+    g.ticket = None  # Nothing can take a visitor's access away.
     if request.url_rule and request.method not in SAFE_METHODS and request.endpoint not in FREE_FOR_VISITORS:
         app, asks = services(), request.endpoint in STARTS_A_REPLY
         visits.admit_change(app.database, g.owner_id, origins.client(), app.settings.visit_seconds, asks=asks)

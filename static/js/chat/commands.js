@@ -1,4 +1,5 @@
 // Each command is written once, for buttons (`data-command`), shortcuts, the palette and the shortcut sheet.
+import { IS_VISITOR } from "../ui/owner.js";
 import { pickFiles } from "./composer/attaching.js";
 import { goOnFromSummary, saveFrom, undoDelete } from "./conversation-actions.js";
 import { projectOf } from "./model/catalog.js";
@@ -19,6 +20,7 @@ const dialog = (load) => async () => (await load()).open();
 
 const lastPrompt = () => thread.views.findLast((view) => view.turn.role === "user");
 const currentProject = () => projectOf(conversation.heading.project_id);
+const noVisitor = () => !IS_VISITOR;
 
 function editLast() {
   const view = lastPrompt();
@@ -59,7 +61,7 @@ export const COMMANDS = {
     icon: "sliders-horizontal",
     run: dialog(() => import("./dialogs/options.js")),
   },
-  "attach": { label: "Attach files", icon: "paperclip", run: pickFiles },
+  "attach": { label: "Attach files", icon: "paperclip", when: noVisitor, run: pickFiles },
   "usage": {
     label: "Context and cost",
     icon: "info",
@@ -83,13 +85,32 @@ export const COMMANDS = {
   "import": {
     label: "Import conversations",
     icon: "upload",
+    when: noVisitor,
     run: dialog(() => import("./dialogs/import.js")),
   },
-  "export": { label: "Export everything", icon: "download", run: () => saveFrom("/api/export") },
+  "export": {
+    label: "Export everything",
+    icon: "download",
+    when: noVisitor,
+    run: () => saveFrom("/api/export"),
+  },
   "settings": { label: "Settings", icon: "settings", run: dialog(() => import("./dialogs/settings.js")) },
   "key": { label: "API key", icon: "link", run: dialog(() => import("./dialogs/key.js")) },
   "sidebar": { label: "Show or hide the sidebar", icon: "panel-left", keys: "Mod+B", run: toggleSidebar },
   "lab": { label: "Stream lab", icon: "flask-conical", run: () => location.assign("/lab") },
+  "spending": {
+    label: "Usage and budgets",
+    icon: "chart-column",
+    when: noVisitor,
+    run: () => location.assign("/usage"),
+  },
+  "app-keys": { label: "App keys", icon: "key-round", when: noVisitor, run: () => location.assign("/keys") },
+  "account": {
+    label: "Account and sign-out",
+    icon: "circle-user",
+    when: noVisitor,
+    run: () => location.assign("/account"),
+  },
   "shortcuts": {
     label: "Keyboard shortcuts",
     icon: "keyboard",

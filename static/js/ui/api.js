@@ -1,3 +1,5 @@
+import { leaveForSignIn, OWNER } from "./owner.js";
+
 /** A request that failed, with a message fit to show. `status` is 0 when the server was not reached. */
 export class ApiError extends Error {
   /** @param {number} status @param {string} type @param {string} message */
@@ -11,6 +13,7 @@ export class ApiError extends Error {
   static async from(response) {
     const body = await response.json().catch(() => null);
     const { type = "http_error", message = `The server answered ${response.status}.` } = body?.error ?? {};
+    if (type === "authentication_error" && OWNER) leaveForSignIn();
     return new ApiError(response.status, type, message);
   }
 

@@ -3,6 +3,9 @@
 /** Empty on the pages that come before a sign-in. */
 export const OWNER = document.documentElement.dataset.owner ?? "";
 
+/** Whether this is the public demo. */
+export const IS_VISITOR = OWNER.startsWith("visitor-");
+
 const tabs = new BroadcastChannel("rillet-owner");
 
 /** The name under which this owner's own things are kept in the browser. @param {string} name */

@@ -1,9 +1,11 @@
 """The HTML pages, and the health check."""
 
+import math
+
 import flask
 
 from webapp.protocol.events import Json
-from webapp.web.context import is_admin
+from webapp.web.context import is_admin, services
 
 blueprint = flask.Blueprint("pages", __name__)
 
@@ -14,6 +16,12 @@ def navigation() -> list[tuple[str, str]]:
     if "session" in flask.g and is_admin():
         pages.append(("/members", "Members"))
     return [*pages, ("/account", "Account")]
+
+
+@blueprint.app_template_global()
+def visit_length() -> str:
+    hours = math.ceil(services().settings.visit_seconds / 3600)
+    return "an hour" if hours == 1 else f"{hours} hours"
 
 
 @blueprint.get("/")

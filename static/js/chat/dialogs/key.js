@@ -11,7 +11,7 @@ export function describe({ source, base_url, editable }) {
   if (source === "saved") return `Replies come from ${base_url}, with a saved key.`;
   return editable
     ? "Replies are scripted until you add a key."
-    : "Replies are scripted: this server runs as a demo.";
+    : "Replies are scripted: this server runs as a demo, or its administrator has not added a key.";
 }
 
 /** @param {"PUT" | "DELETE"} method @param {object} [body] */

@@ -1,4 +1,5 @@
 import { api } from "../../ui/api.js";
+import { personal } from "../../ui/owner.js";
 import { catalogLoaded } from "./signals.js";
 
 /** @import { Model, Project, Settings, Upstream } from "../types.js" */
@@ -46,10 +47,10 @@ export function modelOf(settings) {
 
 /** The model last picked, for new conversations, as long as the upstream lists it. */
 export function usualModel() {
-  return catalog.models.find((model) => model.id === localStorage.getItem("model"))?.id ?? null;
+  return catalog.models.find((model) => model.id === localStorage.getItem(personal("model")))?.id ?? null;
 }
 
 /** @param {string} id */
 export function rememberModel(id) {
-  localStorage.setItem("model", id);
+  localStorage.setItem(personal("model"), id);
 }

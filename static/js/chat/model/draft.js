@@ -1,4 +1,5 @@
 import { newKey } from "../../stream/index.js";
+import { personal } from "../../ui/owner.js";
 import { drafted } from "./signals.js";
 import { Uploads } from "./uploads.js";
 
@@ -59,7 +60,7 @@ export class Draft {
   }
 
   get #storageKey() {
-    return `draft:${this.#name}`;
+    return personal(`draft:${this.#name}`);
   }
 
   get empty() {
