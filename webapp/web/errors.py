@@ -8,6 +8,8 @@ from werkzeug.exceptions import HTTPException
 from webapp.errors import Refusal
 from webapp.protocol import events
 
+GATEWAY = "/v1/"  # Its clients are programs, whatever they say that they accept.
+
 
 class SignInNeeded(Refusal):
     def __init__(self) -> None:
@@ -21,7 +23,7 @@ def install(app: flask.Flask) -> None:
 
 
 def _opened_in_a_browser() -> bool:
-    return request.accept_mimetypes.best == "text/html"
+    return "text/html" in request.accept_mimetypes.values() and not request.path.startswith(GATEWAY)
 
 
 def _send_to_sign_in(refusal: Refusal) -> Response:

@@ -16,10 +16,9 @@ from webapp.store import members
 from webapp.store.sessions import still_open
 from webapp.web import cookies, origins
 from webapp.web.context import services
-from webapp.web.errors import SignInNeeded
+from webapp.web.errors import GATEWAY, SignInNeeded
 
 SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
-GATEWAY = "/v1/"  # Its routes ask for an app key.
 FOR_STRANGERS = {"entrance"}
 FOR_VISITORS = {
     "pages",
@@ -50,7 +49,7 @@ def _admit() -> None:
         raise Refusal("Rillet takes no changes from other sites.", 403)
     if services().settings.public_demo:
         _admit_visitor()
-    elif request.path.startswith(GATEWAY):
+    elif request.path.startswith(GATEWAY):  # Its routes ask for an app key.
         if not (origins.is_this_machine() or _accounts_exist()):
             raise Refusal(NO_ACCOUNT, 403)
     elif not _admit_member():
