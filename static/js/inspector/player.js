@@ -3,7 +3,7 @@
  * @typedef {object} Track
  * @property {number} length
  * @property {(index: number) => number} msAt Never decreases.
- * @property {(index: number) => void} take
+ * @property {(from: number, to: number) => void} take Takes the steps from one position to another.
  * @property {() => void} rewind Forgets the steps taken.
  */
 
@@ -98,7 +98,8 @@ export class Player extends EventTarget {
       this.#track.rewind();
       this.position = 0;
     }
-    while (this.position < position) this.#track.take(this.position++);
+    if (position > this.position) this.#track.take(this.position, position);
+    this.position = position;
   }
 
   /** @param {number} position */

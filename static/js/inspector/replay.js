@@ -37,8 +37,13 @@ export class Replay {
     return this.#entries[index].ms;
   }
 
+  /** @param {number} from @param {number} to */
+  take(from, to) {
+    for (let index = from; index < to; index++) this.#draw(index);
+  }
+
   /** @param {number} index */
-  take(index) {
+  #draw(index) {
     const { event } = this.#entries[index];
     this.#view.event(event);
     const { body } = this.#view;

@@ -14,8 +14,8 @@ const SHORTEST_BIN_MS = 200;
 const kindOf = (type = "") =>
   type.startsWith("text_delta") || type === "text" ? "text" : type.includes("thinking") ? "thinking" : "tool";
 
-/** Blocks, stalls, and waits for a retry or a tool. @param {Entry[]} entries */
-function spansOf(entries) {
+/** Blocks, stalls, and waits for a retry or a tool. @param {Entry[]} entries @param {number} duration */
+function spansOf(entries, duration) {
   /** @type {Span[]} */
   const spans = [];
   /** @type {Map<number, Span>} */
@@ -26,11 +26,15 @@ function spansOf(entries) {
   let movedAt;
   /** @param {Span["kind"]} kind @param {number} from @param {number} to */
   const add = (kind, from, to = from) => spans[spans.push({ kind, from, to }) - 1];
+  /** @param {number} ms */
+  const passTime = (ms) => {
+    if (movedAt !== undefined && ms - movedAt >= STALL_MS) add("stall", movedAt, ms);
+    if (wait) wait.to = ms;
+  };
 
   for (const { ms, event } of entries) {
     if (event.type === "ping") continue;
-    if (movedAt !== undefined && ms - movedAt >= STALL_MS) add("stall", movedAt, ms);
-    if (wait) wait.to = ms;
+    passTime(ms);
     movedAt = undefined;
     if ("index" in event) {
       movedAt = ms;
@@ -48,6 +52,7 @@ function spansOf(entries) {
       wait ??= add("wait", ms);
     }
   }
+  passTime(duration);
   return spans;
 }
 
@@ -72,7 +77,7 @@ export function timingOf(entries, duration) {
     rates[bin] += outputOf(event).length * tokensPerChar * 1000 / binMs;
   }
   return {
-    spans: spansOf(entries),
+    spans: spansOf(entries, duration),
     rates,
     ratesFrom,
     firstTokenMs: summary?.first_token_ms ?? output.at(0)?.ms,

@@ -39,12 +39,12 @@ export function drawColumns(root, wire, { offset, events, toolInput }, readSize)
   showWaiting(find(root, ".split-character"), start < offset ? character : "", wire.draw(start, offset));
 
   const eventStart = wire.eventStart(offset);
-  const leftover = `${plural(start - eventStart, "byte")} with no blank line yet.`;
+  const leftover = `${plural(start - eventStart, "byte")}, no blank line yet.`;
   showWaiting(find(root, ".split-event"), eventStart < start ? leftover : "", wire.draw(eventStart, start));
 
   const json = [...toolInput.values()].join("\n");
   const shown = json.length > TOOL_INPUT_CHARS ? `…${json.slice(-TOOL_INPUT_CHARS)}` : json;
-  showWaiting(find(root, ".tool-input"), json && "Not parsed until content_block_stop.", [shown]);
+  showWaiting(find(root, ".tool-input"), json && "Waits for its block to stop.", [shown]);
 
   showLatest(find(root, ".parsed"), events.length, (index) => {
     return [element("b", {}, typeOf(events[index])), " ", gistOf(events[index])];

@@ -14,12 +14,14 @@ import { Wire } from "./wire.js";
 const READ_MS = 125;
 /** A recording that is opened gets the read size that plays it in about this many reads. */
 const READS_TO_PLAY = 64;
+const LONGEST_WALK = 1000;
 
-/** @type {Record<string, (reading: Reading) => boolean>} */
+/** What a recording must hold for each moment to come, and how it is known when it does.
+ * @type {Record<string, {needs: RegExp, at: (reading: Reading) => boolean}>} */
 const MOMENTS = {
-  event: (reading) => reading.splitsEvent,
-  character: (reading) => reading.splitsCharacter,
-  tool: (reading) => reading.toolInput.size > 0,
+  event: { needs: /data:/, at: (reading) => reading.splitsEvent },
+  character: { needs: /\P{ASCII}/u, at: (reading) => reading.splitsCharacter },
+  tool: { needs: /"partial_json": ?"[^"]/, at: (reading) => reading.toolInput.size > 0 },
 };
 
 /** Bytes to pixels: a recording, cut into reads of any size and played through every stage. @implements {Track} */
@@ -80,8 +82,10 @@ export class Pipeline {
     return (index + 1) * READ_MS;
   }
 
-  take() {
-    this.#reading.read(this.#readSize);
+  /** A long jump is one read, which comes to the same. @param {number} from @param {number} to */
+  take(from, to) {
+    const merged = to - from > LONGEST_WALK ? to - from : 1;
+    for (let position = from; position < to; position += merged) this.#reading.read(merged * this.#readSize);
   }
 
   rewind() {
@@ -108,14 +112,14 @@ export class Pipeline {
   /** Large reads may step over every such moment, so it shrinks them until one is met.
    * @param {HTMLButtonElement} button */
   #skipTo(button) {
-    const size = this.#size.value;
-    while (!this.#player.skipTo(() => MOMENTS[button.value](this.#reading))) {
-      const none = this.#readSize === 1;
-      this.#size.value = none ? size : String(Math.floor(this.#size.valueAsNumber / 2));
+    const { needs, at } = MOMENTS[button.value];
+    if (!needs.test(this.#wire.text(0, Infinity))) {
+      this.#note.textContent = `This recording has no ${button.textContent?.toLowerCase()}.`;
+      return;
+    }
+    while (!this.#player.skipTo(() => at(this.#reading)) && this.#readSize > 1) {
+      this.#size.valueAsNumber = Math.floor(this.#size.valueAsNumber / 2);
       this.#recut(this.#reading.offset);
-      if (none) {
-        return void (this.#note.textContent = `This recording has no ${button.textContent?.toLowerCase()}.`);
-      }
     }
   }
 }

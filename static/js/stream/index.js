@@ -168,7 +168,8 @@ export class ReplyStream {
    */
   #isRefusal(error) {
     if (!(error instanceof ApiError) || error.status === 0) return false;
-    return error.status < 500 || (!this.#replyId && error.type !== "http_error");
+    const passing = error.status >= 500 || error.status === 408 || error.status === 429;
+    return !passing || (!this.#replyId && error.type !== "http_error");
   }
 
   /** @param {ApiError} error */

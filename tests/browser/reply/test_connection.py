@@ -85,6 +85,20 @@ def test_a_send_whose_answer_is_lost_is_one_turn(chat, claude_mock, network):
     expect(chat.prompts).to_have_count(1)
 
 
+def test_a_proxy_that_answers_for_the_server_is_waited_out(chat, claude_mock, network):
+    reply = half_a_story(chat, claude_mock)
+    statuses = [502, 429, 200]
+
+    def error_page(route):
+        route.fulfill(status=statuses.pop(0), content_type="text/html", body="<h1>Not now</h1>")
+
+    chat.page.route("**/events", error_page, times=len(statuses))
+    network.cut()
+    reply.release()
+    assert_whole_and_asked_once(chat, claude_mock)
+    assert not statuses
+
+
 def test_a_stop_pressed_offline_gets_through_later(chat, claude_mock, network):
     reply = half_a_story(chat, claude_mock)
     with network.offline():

@@ -113,6 +113,8 @@ def test_a_recording_plays_however_it_was_saved(lab, api, claude_mock):
         expect(lab.get_by_test_id("input-tokens")).to_have_text("4010")
     drop(lab, RECORDING[:-10])
     expect(lab.locator("article")).to_contain_text("ends before message_stop")
+    press(lab, "Tool input")
+    expect(lab.get_by_text("This recording has no tool input.")).to_be_visible()
 
 
 def test_a_file_that_is_no_recording_is_refused_with_the_reason(lab, tmp_path):
