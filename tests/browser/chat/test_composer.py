@@ -42,14 +42,15 @@ def test_only_a_plain_enter_sends(chat, claude_mock):
 
 
 def test_a_double_click_sends_once_and_does_not_stop(chat, claude_mock):
+    chat.ask("First")  # From here on, Stop appears under the pointer.
     reply = claude_mock.queue("Just once.", hold_after="Just ")
     chat.composer.fill("Hello")
     button(chat.page, "Send").dblclick(delay=40)
     chat.expect_text("Just")
     reply.release()
     chat.wait()
-    expect(chat.prompts).to_have_count(1)
-    assert len(claude_mock.requests()) == 1
+    expect(chat.prompts).to_have_count(2)
+    assert len(claude_mock.requests()) == 2
 
 
 def test_a_refused_send_keeps_the_draft(chat):
