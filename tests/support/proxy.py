@@ -40,6 +40,12 @@ class Proxy(socketserver.ThreadingTCPServer):
         for link in list(self.links):
             link.silent = link.streaming
 
+    def inject(self, data):
+        """Adds a chunk to each open stream, which must be idle."""
+        for link in list(self.links):
+            if link.streaming:
+                link.request.sendall(b"%x\r\n%s\r\n" % (len(data), data))
+
     @contextlib.contextmanager
     def offline(self):
         self.online = False

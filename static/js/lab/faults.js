@@ -7,6 +7,7 @@ import { element, find } from "../ui/dom.js";
 import { DEMO_PROMPT, Run } from "./run.js";
 
 /** @import { Entry } from "../inspector/log.js" */
+/** @import { Link } from "../stream/events.js" */
 
 const HEALTHY = { text: DEMO_PROMPT };
 
@@ -84,7 +85,7 @@ export class Faults {
     this.#run?.stream.drop();
   }
 
-  /** @param {"open" | "reconnecting"} state @param {number} lastId */
+  /** @param {Link} state @param {number} lastId */
   #onConnection(state, lastId) {
     if (state === "reconnecting") {
       const first = `The connection is lost after event ${lastId}. The server reads on without the page.`;

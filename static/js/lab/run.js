@@ -2,13 +2,13 @@ import { ReplyStream } from "../stream/index.js";
 
 /** @import { Entry } from "../inspector/log.js" */
 /** @import { ReplyView } from "../reply/view.js" */
-/** @import { ReplyEvent, Sink, StoredReply } from "../stream/events.js" */
+/** @import { Link, ReplyEvent, Sink, StoredReply } from "../stream/events.js" */
 
 /**
  * @typedef {object} Watcher
  * @property {() => void} frame Called each frame while the reply runs, and once at its end.
  * @property {(entry: Entry) => void} [event]
- * @property {(state: "open" | "reconnecting") => void} [connection]
+ * @property {(state: Link) => void} [connection]
  */
 
 /** The scripted upstream picks its scenario by the prompt. This one takes about six seconds. */
@@ -66,7 +66,7 @@ export class Run {
     this.#watcher.frame();
   }
 
-  /** @param {"open" | "reconnecting"} state */
+  /** @param {Link} state */
   connection(state) {
     this.#view.connection(state);
     this.#watcher.connection?.(state);

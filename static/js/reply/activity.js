@@ -4,6 +4,8 @@ import { find } from "../ui/dom.js";
 
 /** How long a wait may go unexplained. */
 const PATIENCE_S = 5;
+/** The server sends a heartbeat after this much silence. */
+const HEARTBEAT_MS = 10_000;
 
 /** The line that says why nothing is arriving. While text flows it is hidden, and no timer runs. */
 export class Activity {
@@ -29,6 +31,12 @@ export class Activity {
   /** @param {{delay_ms: number, error: Failure}} retry */
   waitForRetry({ delay_ms, error }) {
     this.#wait = { since: Date.now(), retry: { at: Date.now() + delay_ms, why: error.message } };
+    this.#draw();
+  }
+
+  /** A heartbeat tells of a silence in mid-text, which the page could otherwise only find with a timer. */
+  noticeSilence() {
+    this.#wait ??= { since: Date.now() - HEARTBEAT_MS };
     this.#draw();
   }
 

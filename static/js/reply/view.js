@@ -5,7 +5,7 @@ import { ReplyBody } from "./body.js";
 import { ACTIONS, wordingOf } from "./endings.js";
 import { factsOf } from "./facts.js";
 
-/** @import { Ending, ReplyEvent, Sink, StoredReply } from "../stream/events.js" */
+/** @import { Ending, Link, ReplyEvent, Sink, StoredReply } from "../stream/events.js" */
 /** @import { Action, Wording } from "./endings.js" */
 
 /** Draws one reply, live or stored. @implements {Sink} */
@@ -86,9 +86,10 @@ export class ReplyView {
     }
   }
 
-  /** @param {"open" | "reconnecting"} state */
+  /** @param {Link} state */
   connection(state) {
     this.#activity.setReconnecting(state === "reconnecting");
+    if (state === "quiet" && !this.body.hasOpenCalls) this.#activity.noticeSilence();
   }
 
   /** @param {StoredReply} reply */

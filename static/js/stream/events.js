@@ -75,11 +75,13 @@
  * } ReplyEvent
  */
 
+/** @typedef {"open" | "quiet" | "reconnecting"} Link "quiet": the connection lives, but only heartbeats come. */
+
 /**
  * Where a stream delivers.
  * @typedef {object} Sink
  * @property {(event: ReplyEvent) => void} event Each event once, in order, from `reply_start` to `reply_end`.
- * @property {(state: "open" | "reconnecting") => void} connection
+ * @property {(state: Link) => void} connection
  * @property {(reply: StoredReply) => void} replace The server kept less than was delivered: show this instead.
  */
 

@@ -110,7 +110,7 @@ export class ReplyStream {
     const [url, init] = this.#request();
     await readResponse(url, init, this.#connection, {
       opened: () => this.#tell((sink) => sink.connection("open")),
-      read: eventDecoder((event, id) => this.#receive(event, id), () => this.#failures = 0),
+      read: eventDecoder((event, id) => this.#receive(event, id), () => this.#heartbeat()),
     });
     const end = this.#earlyEnd;
     if (!end) return;
@@ -143,6 +143,11 @@ export class ReplyStream {
       this.#start.resolve(event);
       this.#leaveIfUnwatched();
     }
+  }
+
+  #heartbeat() {
+    this.#failures = 0;
+    this.#tell((sink) => sink.connection("quiet"));
   }
 
   /** @param {ReplyEvent} event */

@@ -10,6 +10,7 @@ from tests.support.api import until
 from tests.support.faults import write_lock
 from tests.support.pages import set_hidden
 from tests.support.proxy import Proxy
+from webapp.replies.log import HEARTBEAT
 from webapp.testing.chat import ChatPage
 
 STORY = "Rain (雨) gathers, finds a slope, and becomes a rillet."
@@ -132,6 +133,16 @@ def test_a_long_silence_before_the_first_word_shows_as_a_wait(chat, claude_mock)
     queued.release()
     assert_whole_and_asked_once(chat, claude_mock)
     expect(reply.get_by_role("img", name="Waiting")).to_be_hidden()
+
+
+def test_a_heartbeat_in_mid_text_shows_as_a_wait(chat, claude_mock, network):
+    reply = half_a_story(chat, claude_mock, hold_after=["gathers,", "becomes"])
+    waiting = chat.reply.get_by_text("Waiting for the model…")
+    expect(waiting).to_be_hidden()
+    network.inject(HEARTBEAT)
+    expect(waiting).to_be_visible()
+    reply.release()
+    expect(waiting).to_be_hidden()
 
 
 def test_ten_tabs_share_six_connections(context, rillet, claude_mock):

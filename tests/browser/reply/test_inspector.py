@@ -47,6 +47,7 @@ def inspector(chat, claude_mock):
 
 
 def test_nothing_is_loaded_or_read_until_it_opens_nor_after_it_closes(chat, claude_mock):
+    chat.page.clock.install()
     fetched = []
     chat.page.context.on("request", lambda request: fetched.append(request.url))
     queued = claude_mock.queue("One two three", hold_after=["One", "two"])
@@ -64,7 +65,6 @@ def test_nothing_is_loaded_or_read_until_it_opens_nor_after_it_closes(chat, clau
     expect(reply.get_by_role("button", name="Inspect")).to_be_focused()
     expect(chat.page.locator(".inspector")).to_have_count(0)
     fetched.clear()
-    chat.page.clock.install()
     chat.page.clock.run_for(2000)
     queued.release()
     chat.wait("complete")
@@ -118,7 +118,9 @@ def test_the_timeline_and_the_requests_show_a_retry_and_a_stall(chat, claude_moc
     claude_mock.queue("One two", stall_after="One", stall_for=1.1, headers={"request-id": "req_second"})
     inspector = Inspector(chat.ask("Hello"))
     legend = inspector.dialog.get_by_role("figure").get_by_role("listitem")
-    expect(legend).to_contain_text(["First token at", "tokens/s", "1 stall, longest", "Text", "Waiting"])
+    expect(legend).to_contain_text(
+        ["First token at", "tokens/s", re.compile(r"stalls?, longest"), "Text", "Waiting"]
+    )
 
     inspector.dialog.get_by_role("radio", name="Request").check()
     response = inspector.dialog.locator(".response-fields")

@@ -40,8 +40,9 @@ def drop(lab, content):
 def test_without_a_key_the_streamed_reply_can_be_read_while_the_whole_one_is_awaited(start_rillet, page):
     page.goto(start_rillet("--demo").url + "/lab")
     streamed, whole = (page.get_by_role("region", name=f"{side} lane") for side in ("Left", "Right"))
+    page.get_by_role("textbox", name="Prompt").fill("/hang")
     press(page, "Start the race")
-    expect(streamed.get_by_test_id("reply-text")).to_contain_text("Server-sent events")
+    expect(streamed.get_by_test_id("reply-text")).to_contain_text("A rillet begins")
     expect(whole.get_by_role("img", name="Waiting")).to_be_visible()
     expect(page.get_by_role("combobox")).to_have_count(0)
     press(page, "Stop")
