@@ -28,6 +28,7 @@ export function formula(source) {
   const displayMode = /^(?:\$\$|\\\[)/.test(source);
   const delimiter = displayMode || source[0] === "\\" ? 2 : 1;
   const made = element("span", { className: displayMode ? "math display" : "math", dir: "ltr" }, source);
+  if (displayMode) made.tabIndex = 0; // A wide one scrolls, which a keyboard must be able to do.
   if (UNBOUNDED.test(source)) return made;
   typesetting((katex) => {
     const macros = { "\\pmb": "\\boldsymbol" }; // It sets a style attribute, which a content policy may refuse.
