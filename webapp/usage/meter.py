@@ -19,7 +19,7 @@ from webapp.usage.prices import Prices
 
 DENSEST_BYTES_PER_TOKEN = 2
 LONGEST_PROMPT_TOKENS = 1_000_000
-RETRY_SECONDS = 5
+RETRY_SECONDS = 3
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """The ledger, summed for the usage page and written out for a spreadsheet."""
 
 import csv
+import functools
 import io
 from collections.abc import Mapping
 from datetime import date, timedelta
@@ -70,6 +71,7 @@ def as_csv(database: Database, selection: Selection) -> bytes:
     return text.getvalue().encode("utf-8-sig")  # Without the mark, Excel guesses another encoding.
 
 
+@functools.lru_cache(maxsize=4096)
 def _as_text(cell: str) -> str:
     """A spreadsheet runs a cell that starts like a formula, and in some countries starts a new one at a semicolon."""
     return ";".join(

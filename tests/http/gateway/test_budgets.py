@@ -91,3 +91,16 @@ def test_a_reply_of_many_rounds_stops_at_the_budget(owner, claude_mock, allow):
     end = owner.ask().finish()
     assert (end["status"], end["error"]["type"]) == ("failed", "budget_spent")
     assert len(claude_mock.requests()) == 2
+
+
+def test_a_later_round_waits_while_another_reply_holds_the_rest(owner, claude_mock, allow):
+    allow(1)
+    paused = claude_mock.queue("More to do.", stop_reason="pause_turn", hold_after="More")
+    chat = owner.ask(settings={"max_tokens": 1000}).until(text="More")
+    other = claude_mock.queue("One two", hold_after="One")
+    wire = App(owner).post(STREAMED | A_DOLLAR).until("One")
+    paused.release()
+    assert chat.until("reply_retry").events[-1]["error"]["type"] == "budget_held"
+    other.release()
+    wire.finish()
+    assert chat.finish()["status"] == "complete"

@@ -149,3 +149,12 @@ def test_an_approval_that_never_comes_ends_the_reply(start_rillet, claude_mock):
     assert "nobody approved it in time" in text_of(reply.seen("reply_tool_result")[0])
     assert (reply.seen("reply_tool_run"), len(claude_mock.requests())) == ([], 1)
     carries_on(library, claude_mock, reply)
+
+
+def test_a_shutdown_does_not_wait_for_an_approval(start_rillet, claude_mock):
+    server = start_rillet(env={"RILLET_SHUTDOWN_SECONDS": "3600"})
+    claude_mock.queue(blocks=[TOKYO], stop_reason="tool_use")
+    reply = LiveReply.ask(Library(server), settings={"tools": True})
+    reply.next("reply_approval")
+    assert server.stop() == 0
+    reply.end("interrupted")
