@@ -121,3 +121,25 @@ def test_a_selection_outlives_later_deltas_and_the_end(chat, claude_mock):
     chat.wait()
     expect(chat.page.locator("#usage")).to_contain_text("$")  # The conversation has been read again.
     assert chat.page.evaluate("getSelection().toString()").strip() == "Keep"
+
+
+def test_the_page_answers_and_stays_put_while_a_huge_code_block_streams(chat, claude_mock):
+    page = chat.page
+    lines = [f"value_{number} = {number}\n" for number in range(2000)]
+    reply = claude_mock.queue(["```python\n", *lines], hold_after=[lines[999], lines[1999]])
+    chat.send("Go")
+    chat.expect_text("value_999")
+    scroller = page.get_by_role("region", name="Conversation")
+    scroller.hover()
+    page.mouse.wheel(0, -40)
+    expect(button(page, "Go to the end")).to_be_visible()
+
+    reply.release()
+    page.keyboard.type("typed meanwhile")
+    chat.expect_text("value_1999")
+    expect(chat.composer).to_have_value("typed meanwhile")
+    assert scroller.evaluate("view => view.scrollTop < view.scrollHeight / 2")
+    button(page, "Go to the end").click()
+    expect(chat.reply.locator("footer")).to_be_in_viewport()
+    chat.stop()
+    chat.wait("stopped")
