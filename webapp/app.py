@@ -28,12 +28,16 @@ def create_app(settings: Settings) -> flask.Flask:
     app = flask.Flask("rillet", root_path=str(assets.ROOT), static_folder=None)
     app.extensions["rillet"] = start_services(settings)
     app.json = FastJson(app)
-    app.url_map.converters["id"] = IdConverter
     for part in (guards, streams, headers, errors, assets):
         part.install(app)
+    add_routes(app)
+    return app
+
+
+def add_routes(app: flask.Flask) -> None:
+    app.url_map.converters["id"] = IdConverter
     for module in pkgutil.iter_modules(routes.__path__, f"{routes.__name__}."):
         app.register_blueprint(importlib.import_module(module.name).blueprint)
-    return app
 
 
 def start_services(settings: Settings) -> Services:

@@ -72,6 +72,11 @@ def named(connection: sa.Connection, name: str) -> Member:
     raise Refusal(f"No member is called “{name}”. See: rillet users list", 404)
 
 
+def look_up(database: Database, name: str) -> Member:
+    with database.read() as connection:
+        return named(connection, name)
+
+
 def get(connection: sa.Connection, member_id: str) -> Member:
     if member := members.find(connection, member_id):
         return member

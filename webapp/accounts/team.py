@@ -31,7 +31,7 @@ def change_rules(database: Database, wanted: Rules) -> None:
 def may_use_mcp(connection: sa.Connection, owner_id: str) -> bool:
     if (member := members.find(connection, owner_id)) is None:
         return owner_id == LOCAL_OWNER  # Or else a visitor to the public demo.
-    return member.admin or rules(connection).members_use_mcp
+    return not member.disabled and (member.admin or rules(connection).members_use_mcp)
 
 
 def describe(database: Database) -> Json:

@@ -39,7 +39,9 @@ def forget_expired(database: Database) -> None:
         expired = visitors.expired(connection, FORGOTTEN_AT_ONCE)
     for visitor in expired:
         with database.write() as connection:
-            visitors.forget(connection, visitor)
-            running.stop_all(connection, visitor)
-            preferences.save(connection, visitor, {})
-            deletion.owe_purge(connection)
+            if running.ids(connection, visitor):  # Their endings are still to be written, so next time.
+                running.stop_all(connection, visitor)
+            else:
+                visitors.forget(connection, visitor)
+                preferences.save(connection, visitor, {})
+                deletion.owe_purge(connection)

@@ -32,7 +32,7 @@ def _import(loaded: settings.Settings, owner_id: str, name: str) -> None:
     """The file is standard input. Each line of the output is a report, and the last says `done`."""
     report = Report()
     try:
-        with Delivery(loaded.data_dir) as delivery:
+        with Delivery(loaded.scratch_dir) as delivery:
             delivery.add_file(name, sys.stdin.buffer)
             importer = Importer(Intake(open_database(loaded), owner_id), delivery, _say_progress)
             report = importer.report

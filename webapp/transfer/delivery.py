@@ -58,7 +58,7 @@ class Member(NamedTuple):
 class Delivery(contextlib.ExitStack):
     """Gathers everything before anything is imported, so that one past the limits is refused at once."""
 
-    def __init__(self, scratch: Path) -> None:
+    def __init__(self, scratch: Path | None) -> None:
         super().__init__()
         self.documents: list[Member] = []
         self.assets: dict[str, Member] = {}  # ChatGPT's uploads and images, by id.

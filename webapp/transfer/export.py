@@ -8,6 +8,7 @@ from typing import cast
 import msgspec
 import sqlalchemy as sa
 
+from webapp.accounts.members import LOCAL_OWNER
 from webapp.chat import preferences
 from webapp.chat.options import Options
 from webapp.protocol.events import Json
@@ -15,9 +16,10 @@ from webapp.replies.ending import reply_end
 from webapp.replies.log import Log
 from webapp.replies.mirrors import catch_up
 from webapp.replies.transcript import Transcript
-from webapp.store import conversations, files, projects, transfer, turns
+from webapp.store import conversations, files, members, projects, transfer, turns
 from webapp.store.conversations import Conversation
 from webapp.store.database import Database
+from webapp.transfer import installation
 from webapp.transfer.records import (
     SO_FAR,
     Answer,
@@ -42,6 +44,20 @@ def file_name() -> str:
 def everything(database: Database, owner_id: str) -> Iterator[bytes]:
     with database.read() as connection:
         yield from _as_array(_Reader(connection, owner_id).everything())
+
+
+def whole_installation(database: Database) -> Iterator[bytes]:
+    def records(connection: sa.Connection) -> Iterator[Record]:
+        everyone = members.everyone(connection)
+        yield from installation.read(connection, everyone)
+        if not everyone:
+            yield from _Reader(connection, LOCAL_OWNER).everything()
+        for member in everyone:
+            for record in _Reader(connection, member.id).everything():
+                yield msgspec.structs.replace(record, owner=member.id)
+
+    with database.read() as connection:
+        yield from _as_array(records(connection))
 
 
 def one_conversation(connection: sa.Connection, conversation: Conversation) -> bytes:

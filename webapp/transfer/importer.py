@@ -13,8 +13,18 @@ from webapp.chat.titles import title_from
 from webapp.errors import Refusal
 from webapp.transfer import chatgpt, claude, files, json_items, records
 from webapp.transfer.delivery import Delivery, Member
+from webapp.transfer.installation import Installation
 from webapp.transfer.intake import Intake
-from webapp.transfer.records import AnyRecord, Broken, ConversationRecord, FileRecord, ProjectRecord
+from webapp.transfer.records import (
+    AccountsRecord,
+    AnyRecord,
+    Broken,
+    ConversationRecord,
+    FileRecord,
+    OwnRecord,
+    ProjectRecord,
+    RowsRecord,
+)
 
 REPORT_SECONDS = 0.2
 MOST_PROBLEMS = 100
@@ -24,6 +34,8 @@ ONLY_A_MANIFEST = (
     "This is claude.ai's list of downloads, which holds no chats. "
     "Download conversations-000.zip and import that."
 )
+HOLDS_ACCOUNTS = "This export holds a whole installation. Only `rillet import`, without --user, takes it."
+ROWS_LEFT_OUT = "App keys, budgets and usage were left out. Only `rillet import`, without --user, takes them."
 NOT_AN_EXPORT = "No conversations were found. Rillet imports the exports of claude.ai, ChatGPT and Rillet."
 
 
@@ -45,8 +57,16 @@ class Report:
 
 
 class Importer:
-    def __init__(self, intake: Intake, delivery: Delivery, on_progress: Callable[[Report], None]) -> None:
-        self.report = Report()
+    """Without an `installation`, nothing but the intake's own member can be touched."""
+
+    def __init__(
+        self,
+        intake: Intake,
+        delivery: Delivery,
+        on_progress: Callable[[Report], None],
+        installation: Installation | None = None,
+    ) -> None:
+        self.report, self._installation = Report(), installation
         self._intake, self._delivery, self._on_progress = intake, delivery, on_progress
         self._total_bytes = sum(document.size for document in delivery.documents)
         self._read_bytes = self._recognised = self._empty = 0
@@ -121,18 +141,33 @@ class Importer:
         return None
 
     def _add(self, record: AnyRecord) -> None:
+        if isinstance(record, RowsRecord):
+            if self._installation:
+                self._installation.add_rows(record)
+            elif ROWS_LEFT_OUT not in self.report.problems:
+                self.report.note(ROWS_LEFT_OUT)
+        elif not (record.owner or isinstance(record, AccountsRecord)):
+            self._add_own(record, self._intake)
+        elif self._installation is None:
+            raise Refusal(HOLDS_ACCOUNTS)
+        elif isinstance(record, AccountsRecord):
+            self._installation.add_accounts(record)
+        else:
+            self._add_own(record, self._installation.intake_for(str(record.owner)))
+
+    def _add_own(self, record: OwnRecord, intake: Intake) -> None:
         if isinstance(record, ConversationRecord):
             self._empty += not record.turns
-            self._count(record.id, self._intake.add_conversation(record))
+            self._count(record.id, intake.add_conversation(record))
         elif isinstance(record, ProjectRecord):
-            self.report.projects += self._intake.add_project(record)
+            self.report.projects += intake.add_project(record)
         elif isinstance(record, FileRecord):
             try:
-                self._intake.add_file(record.id, lambda: files.restored(record))
+                intake.add_file(record.id, lambda: files.restored(record))
             except Broken as error:
                 self.report.note(f"A file was left out. {error}")
         else:
-            self._intake.add_preferences(record)
+            intake.add_preferences(record)
 
     def _count(self, conversation_id: str, result: str) -> None:
         before = self._results.get(conversation_id)

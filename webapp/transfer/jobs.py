@@ -37,7 +37,8 @@ def start_import(
     _check_size(length)
     _check_room()
     try:
-        with tempfile.TemporaryFile(dir=settings.data_dir) as upload:  # Nameless, so a crash leaves nothing.
+        # Nameless, so that a crash leaves nothing.
+        with tempfile.TemporaryFile(dir=settings.scratch_dir) as upload:
             while chunk := body.read(CHUNK_BYTES):
                 _check_size(upload.tell() + len(chunk))
                 in_thread(functools.partial(upload.write, chunk))

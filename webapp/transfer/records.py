@@ -7,8 +7,9 @@ import zlib
 from typing import Annotated, Any, Literal
 
 import msgspec
-from msgspec import Meta, Struct, field
+from msgspec import UNSET, Meta, Struct, UnsetType, field
 
+from webapp.accounts.team import Rules
 from webapp.chat.options import Id, Options
 from webapp.chat.preferences import Preferences
 from webapp.errors import Refusal
@@ -30,6 +31,26 @@ class Broken(ValueError):
 
 class Record(Struct, kw_only=True, tag_field="type"):
     rillet: int = VERSION
+    owner: Id | UnsetType = UNSET  # Only in the export of an installation that has accounts.
+
+
+class Account(Struct):
+    id: Id
+    name: str
+    admin: bool
+    disabled: bool
+    created_at: Time
+    password_hash: Annotated[str, Meta(pattern=r"\Ascrypt:\d+:\d+:\d+\$\w+\$[0-9a-f]+\Z")]
+
+
+class AccountsRecord(Record, tag="accounts"):
+    accounts: list[Account]
+    rules: Rules
+
+
+class RowsRecord(Record, tag="rows"):
+    table: str
+    rows: list[Json]
 
 
 class PreferencesRecord(Record, tag="preferences"):
@@ -83,7 +104,8 @@ class ConversationRecord(Record, tag="conversation"):
     turns: list[Prompt | Answer] = field(default_factory=list)
 
 
-AnyRecord = PreferencesRecord | FileRecord | ProjectRecord | ConversationRecord
+OwnRecord = PreferencesRecord | FileRecord | ProjectRecord | ConversationRecord
+AnyRecord = OwnRecord | AccountsRecord | RowsRecord
 
 
 def read(fields: Json) -> AnyRecord:

@@ -32,7 +32,8 @@ class IdConverter(BaseConverter):
 
 def read_body(limit: int) -> bytes:
     limit = min(limit, flask.g.get("body_limit", limit))  # Lower for those who have no account.
-    too_large = Refusal(f"The request is larger than the limit of {limit / 1e6:g} MB.", 413)
+    size = f"{limit / 1e6:g} MB" if limit >= 1e6 else f"{limit / 1e3:g} kB"
+    too_large = Refusal(f"The request is larger than the limit of {size}.", 413)
     if (flask.request.content_length or 0) > limit:
         raise too_large
     body = flask.request.stream.read(limit + 1)  # A chunked body names no length beforehand.

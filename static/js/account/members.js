@@ -47,7 +47,7 @@ function actionsFor(member) {
   return [
     { label: "Make a password reset link", work: reset },
     {
-      label: admin ? "Make a member" : "Make an administrator",
+      label: admin ? "Make an ordinary member" : "Make an administrator",
       work: () => change(member, { admin: !admin }),
     },
     { label: "Disable", danger: true, work: () => change(member, { disabled: true }) },

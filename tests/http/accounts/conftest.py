@@ -6,16 +6,16 @@ from webapp.testing import RilletProcess
 
 
 @pytest.fixture(scope="session")
-def _team(claude_mock_server, tmp_path_factory):
+def team_admin(claude_mock_server, tmp_path_factory):
     env = claude_mock_server.env | {"RILLET_TRUSTED_PROXIES": "192.0.2.1"}
     with team(tmp_path_factory.mktemp("team"), "--workers", "2", env=env) as admin:
         yield admin
 
 
 @pytest.fixture
-def admin(_team, claude_mock):
-    yield _team
-    sql(_team.server, "DELETE FROM tallies")
+def admin(team_admin, claude_mock):
+    yield team_admin
+    sql(team_admin.server, "DELETE FROM tallies")
 
 
 @pytest.fixture

@@ -77,3 +77,4 @@ def test_a_visitors_history_is_erased_when_its_time_is_up(demo, visitor):
     assert running.finish()["status"] == "stopped"
     until(lambda: not stored_anywhere(demo.data_dir, "Ephemeral"), "the history is erased")
     assert (visitor.titles, later.titles) == ([], ["/text"])
+    until(lambda: len(sql(demo, "SELECT DISTINCT owner_id FROM ledger")) == 1, "only the later one has usage")

@@ -51,7 +51,8 @@ def test_export_and_import_into_an_empty_store_lose_nothing(start_rillet, claude
     assert exported.headers["Content-Disposition"].startswith("attachment; filename=rillet-")
     assert b"saved-secret" not in exported.content
     run_rillet("export", tmp_path / "all.json", "--data-dir", original.server.data_dir, check=True)
-    assert (tmp_path / "all.json").read_bytes() == exported.content
+    usage, *own = json.loads((tmp_path / "all.json").read_bytes())
+    assert (usage["table"], own) == ("ledger", exported.json())
     assert stat.S_IMODE((tmp_path / "all.json").stat().st_mode) == 0o600
 
     copy = Library(start_rillet())

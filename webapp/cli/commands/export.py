@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from webapp import settings
-from webapp.accounts.members import LOCAL_OWNER
+from webapp.accounts import members
 from webapp.cli.options import data_dir_option
 from webapp.data_folder import DATABASE_FILE
 from webapp.errors import SetupError
@@ -19,16 +19,21 @@ from webapp.transfer import export
 
 @click.command("export")
 @click.argument("path", metavar="[FILE]", required=False, type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--user", metavar="NAME", help="Only this member's conversations and projects.")
 @data_dir_option
-def command(path: Path | None, data_dir: str | None) -> None:
-    """Export every conversation and project as JSON.
+def command(path: Path | None, user: str | None, data_dir: str | None) -> None:
+    """Export the whole installation as JSON, apart from the upstream key.
 
     Without FILE it goes to standard output or, on a terminal, to a new file in this folder.
     """
     loaded = settings.load(data_dir=data_dir)
-    if not (loaded.data_dir / DATABASE_FILE).exists():
+    if not (loaded.database_url or (loaded.data_dir / DATABASE_FILE).exists()):
         raise SetupError(f"{loaded.data_dir} holds no Rillet database. Check --data-dir.")
-    pieces = export.everything(open_database(loaded), LOCAL_OWNER)
+    database = open_database(loaded)
+    if user is None:
+        pieces = export.whole_installation(database)
+    else:
+        pieces = export.everything(database, members.look_up(database, user).id)
     if path is None and not sys.stdout.isatty():
         sys.stdout.buffer.writelines(pieces)
     else:

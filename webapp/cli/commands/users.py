@@ -52,8 +52,7 @@ def list_members(data_dir: str | None) -> None:
 def password(name: str, data_dir: str | None) -> None:
     """Set an account's password, and sign it out everywhere."""
     database = _open(data_dir)
-    with database.read() as connection:
-        member = members.named(connection, name)
+    member = members.look_up(database, name)
     password_hash = passwords.hashed(_ask("Password", secret=True))
     with members.changing(database) as connection:
         members.set_password(connection, member.id, password_hash)
@@ -78,8 +77,7 @@ def enable(name: str, data_dir: str | None) -> None:
 
 def _set_disabled(name: str, data_dir: str | None, *, disabled: bool) -> None:
     database = _open(data_dir)
-    with database.read() as connection:
-        member = members.named(connection, name)
+    member = members.look_up(database, name)
     members.change(database, member.id, members.Changes(disabled=disabled))
     click.echo(f"{member.name} is {'disabled' if disabled else 'enabled'}.")
 
