@@ -81,6 +81,16 @@ def join(server, link, name="", password=PASSWORD):
     )
 
 
+def is_cut_off(stream):
+    """Whether the server hangs up on it, with no ending, before its second heartbeat."""
+    try:
+        while stream.heartbeats < 2 and not stream.of("reply_end"):
+            stream.next()
+    except ConnectionError:
+        return True
+    return False
+
+
 def sql(server, statement, *parameters):
     with transaction(server.data_dir) as run:
         return run(statement, *parameters)

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from tests.support.accounts import PASSWORD, add_user, join, sign_in, users
+from tests.support.accounts import PASSWORD, add_user, is_cut_off, join, sign_in, users
 from tests.support.api import Api, until
 from tests.support.databases import environment_for
 from webapp.testing.processes import RILLET, clean_environment
@@ -23,8 +23,7 @@ def test_the_first_account_takes_over_and_closes_the_door_at_once(start_rillet, 
     add_user(server.data_dir, "Ada")
 
     assert alone.request("GET", "/api/conversations")[0] == 401
-    with pytest.raises(ConnectionError):
-        stream.finish()
+    assert is_cut_off(stream)
     ada = sign_in(server, "Ada")
     assert ada.account["admin"]
     assert ada.titles == ["Before there were accounts"]

@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support.accounts import PASSWORD, join, new_name, sign_in, sql, team
+from tests.support.accounts import PASSWORD, is_cut_off, join, new_name, sign_in, sql, team
 from tests.support.api import workers_of
 from tests.support.tools import call, configure, results_sent, stdio_server
 
@@ -74,9 +74,7 @@ def test_signing_out_ends_that_sessions_streams_in_every_worker(server, member, 
     followed = member.on(there).follow(asked.id).until(text="One")
     kept = sign_in(server, member.account["name"]).on(there).follow(asked.id)
     member.on(here).call("DELETE", "/api/session")
-    for stream in (asked, followed):
-        with pytest.raises(ConnectionError):
-            stream.finish()
+    assert (is_cut_off(asked), is_cut_off(followed)) == (True, True)
     claude_mock.release()
     assert (kept.finish()["status"], kept.text) == ("complete", "One two")
 
@@ -87,6 +85,7 @@ def test_disabling_ends_the_members_streams_and_replies_and_nobody_elses(server,
     claude_mock.queue("One two", hold_after="One", times=2)
     theirs, kept = (person.on(there).ask().until(text="One") for person in (member, admin))
     admin.on(here).change(account["id"], disabled=True)
+    assert is_cut_off(theirs) or theirs.events[-1]["status"] == "stopped"  # Whichever is first.
     admin.change(account["id"], disabled=False)
     assert sign_in(server, account["name"]).ended(theirs.id)["status"] == "stopped"
     claude_mock.release()
