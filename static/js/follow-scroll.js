@@ -19,6 +19,7 @@ export class FollowScroll {
     this.#scroller = scroller;
     this.#onChange = onChange;
     scroller.style.overflowAnchor = "none";
+    scroller.style.willChange = "transform"; // In its own layer, growth costs the rest of the page less.
 
     // Sizes are reported after layout and before paint, so late images and fonts never show the view lagging.
     const sizes = new ResizeObserver(() => {

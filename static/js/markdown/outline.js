@@ -44,9 +44,9 @@ export class Outline {
   child() {
     const { parent, writer } = this;
     if (this.#weight > parent.fullAt && parent.tag !== "tr") {
-      parent.fullAt = this.#weight + GROUP_WEIGHT;
       if (parent.tag === "table") this.section("tbody");
       else writer.enterGroup(parent.groups++, "div", { className: "group", role: "none" });
+      parent.fullAt = this.#weight + GROUP_WEIGHT;
     }
     parent.children++;
     this.#weight += BLOCK_WEIGHT;
