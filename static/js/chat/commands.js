@@ -1,7 +1,9 @@
 // Each command is written once, for buttons (`data-command`), shortcuts, the palette and the shortcut sheet.
+import { lazy } from "../ui/lazy.js";
 import { IS_VISITOR } from "../ui/owner.js";
 import { pickFiles } from "./composer/attaching.js";
 import { goOnFromSummary, saveFrom, undoDelete } from "./conversation-actions.js";
+import { open as openPalette } from "./dialogs/palette.js";
 import { projectOf } from "./model/catalog.js";
 import { conversation } from "./model/current.js";
 import { go } from "./navigation.js";
@@ -16,7 +18,7 @@ import { thread } from "./thread/thread.js";
  */
 
 /** A dialog is loaded when it is first opened. @param {() => Promise<{open(): unknown}>} load */
-const dialog = (load) => async () => (await load()).open();
+const dialog = (load) => async () => (await lazy(load())).open();
 
 const lastPrompt = () => thread.views.findLast((view) => view.turn.role === "user");
 const currentProject = () => projectOf(conversation.heading.project_id);
@@ -34,7 +36,7 @@ export const COMMANDS = {
     label: "Search and commands",
     icon: "search",
     keys: "Mod+K",
-    run: dialog(() => import("./dialogs/palette.js")),
+    run: () => openPalette(), // Not lazily: what is typed meanwhile would land in the composer, and Enter send it.
   },
   "stop": {
     label: "Stop the reply",
@@ -79,7 +81,7 @@ export const COMMANDS = {
     label: "Project instructions and files",
     icon: "folder",
     when: currentProject,
-    run: async () => (await import("./dialogs/project.js")).open(currentProject()),
+    run: async () => (await lazy(import("./dialogs/project.js"))).open(currentProject()),
   },
   "archive-list": { label: "Show or hide the archive", icon: "archive", run: () => listArchive() },
   "import": {

@@ -1,6 +1,7 @@
 // What can be done to a conversation as a whole, from the list, the header or the palette.
 import { api } from "../ui/api.js";
 import { element } from "../ui/dom.js";
+import { lazy } from "../ui/lazy.js";
 import { catalog } from "./model/catalog.js";
 import { conversation } from "./model/current.js";
 import { Draft, message } from "./model/draft.js";
@@ -62,10 +63,14 @@ export function actionsOn(heading) {
   const move = {
     label: "Move to a project",
     icon: "folder",
-    run: async () => (await import("./dialogs/move.js")).open(heading),
+    run: async () => (await lazy(import("./dialogs/move.js"))).open(heading),
   };
   return [
-    { label: "Rename", icon: "pencil", run: async () => (await import("./dialogs/rename.js")).open(heading) },
+    {
+      label: "Rename",
+      icon: "pencil",
+      run: async () => (await lazy(import("./dialogs/rename.js"))).open(heading),
+    },
     {
       label: pinned ? "Unpin" : "Pin",
       icon: pinned ? "pin-off" : "pin",

@@ -23,6 +23,8 @@ export function toast(text, { ms = 8000, action } = {}) {
   shown.append(
     element("button", { className: "icon-button", ariaLabel: "Dismiss", onclick: dismiss }, icon("x")),
   );
+  const same = action ? null : [...toasts.children].find((other) => other.textContent === text);
+  keepingFocus(() => same?.remove()); // Requests that fail together have one cause.
   toasts.append(shown);
   if (toasts.childElementCount > MOST) keepingFocus(() => toasts.firstElementChild?.remove());
   setTimeout(dismiss, ms);

@@ -1,5 +1,6 @@
 import { api } from "../ui/api.js";
 import { clone, element, find } from "../ui/dom.js";
+import { lazy } from "../ui/lazy.js";
 import { Activity } from "./activity.js";
 import { ReplyBody } from "./body.js";
 import { ACTIONS, wordingOf } from "./endings.js";
@@ -95,6 +96,8 @@ export class ReplyView {
   /** @param {StoredReply} reply */
   replace(reply) {
     this.#begin(reply.id);
+    // A reply that was imported from another product has neither figures nor a log.
+    if (reply.status !== "streaming" && !reply.summary) this.#inspect.hidden = true;
     for (const message of reply.messages) {
       this.body.openRound();
       this.body.message(message);
@@ -115,7 +118,7 @@ export class ReplyView {
   }
 
   async #openInspector() {
-    const { inspect } = await import("../inspector/index.js");
+    const { inspect } = await lazy(import("../inspector/index.js"));
     await inspect(this.#replyId);
   }
 

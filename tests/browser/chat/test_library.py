@@ -57,7 +57,12 @@ def test_search_jumps_to_a_turn_on_another_branch(rillet, chat):
     edit = {"text": "Another way", "conversation_id": path.removeprefix("/c/"), "parent_id": None}
     assert "reply_end" in requests.post(f"{rillet.url}/api/replies", json=edit).text
 
-    results = palette(page, "ecole")
+    # Typed at once, with no more code to be had: none of it may reach the composer.
+    page.route("**/dialogs/*.js", lambda route: route.abort())
+    page.keyboard.press("ControlOrMeta+k")
+    page.keyboard.type("ecole")
+    expect(chat.composer).to_have_value("")
+    results = page.get_by_role("dialog").get_by_role("option")
     expect(results.locator("mark").first).to_have_text("École")
     assert_accessible(page)
     page.keyboard.press("Enter")
@@ -66,12 +71,18 @@ def test_search_jumps_to_a_turn_on_another_branch(rillet, chat):
     expect(page.locator(".turn.found")).to_be_focused()
     assert path_of(chat) == path
 
+    for name in ("Settings", "New project"):
+        with page.expect_event("requestfailed"):
+            button(page, name).click()
+    expect(page.locator(".toast")).to_have_text([re.compile("could not be loaded")])
+
 
 def test_a_long_conversation_opens_at_its_end_and_all_of_it_can_be_found(rillet, chat):
     texts = [f"Turn number {number}." for number in range(120)]
     [path] = import_conversations(rillet, [conversation_of("Long", texts)])
     chat.open(path)
     expect(chat.reply).to_have_text(re.compile("Turn number 119"))
+    expect(button(chat.reply, "Inspect")).to_be_hidden()  # An imported reply has no log.
     expect(chat.page.locator("article")).to_have_count(120)
     expect(chat.reply).to_be_in_viewport()
     expect(chat.prompts).to_have_text(texts[::2])
@@ -119,7 +130,7 @@ def test_import_reports_what_it_did_and_exports_download(chat):
     expect(page.get_by_role("dialog").get_by_role("alert")).not_to_be_empty()
 
     export = json.dumps([conversation_of("Moved in", ["From afar", "Welcome."])]).encode()
-    for outcome in ["Done: 1 imported.", "Done: 0 imported, 1 already here."]:
+    for outcome in ["Done: 1 imported.", "Done: 0 imported, 1 skipped."]:
         picker.set_input_files({"name": "export.json", "mimeType": "application/json", "buffer": export})
         expect(page.get_by_role("dialog").get_by_role("status")).to_have_text(outcome)
     page.keyboard.press("Escape")

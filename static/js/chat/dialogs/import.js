@@ -30,9 +30,7 @@ async function importFile(file, onProgress) {
 
 /** @param {Report} report */
 function counts({ imported, updated, skipped, failed }) {
-  const others = Object.entries({ updated, "already here": skipped, failed }).filter(([, count]) =>
-    count > 0
-  );
+  const others = Object.entries({ updated, skipped, failed }).filter(([, count]) => count > 0);
   return [["imported", imported], ...others].map(([word, count]) => `${formatCount(+count)} ${word}`).join(
     ", ",
   );
