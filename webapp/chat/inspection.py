@@ -14,6 +14,11 @@ from webapp.store.replies import Reply
 
 def request_as_sent(database: Database, reply: Reply, log: Log, round_number: int) -> Json:
     """Rebuilt by the code that built it, from the log as it stood when that round began."""
+    return database.offload(lambda threaded: _rebuilt(threaded, reply, log, round_number))
+
+
+def _rebuilt(database: Database, reply: Reply, log: Log, round_number: int) -> Json:
+    """In a thread, since reading and encoding a branch's attachments would hold up every stream."""
     with database.read() as connection:
         request = replies.request_of(connection, reply.id)
         if request is None:
