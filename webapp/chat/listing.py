@@ -35,10 +35,11 @@ def _search(database: Database, phrases: Sequence[Phrase], scope: Scope, after: 
             listing.found(connection, phrases, scope, after, SEARCH_PAGE_SIZE + 1), SEARCH_PAGE_SIZE
         )
         for row in found["conversations"]:
-            text = row["title"]
+            text, markdown = row["title"], False
             if turn_id := row.pop("turn_id"):
-                text = index.text_of(connection, scope.owner_id, turns.get(connection, row["id"], turn_id))
-            row["hit"] = {"turn_id": turn_id, "snippet": snippets.snippet(text, pattern)}
+                turn = turns.get(connection, row["id"], turn_id)
+                text, markdown = index.text_of(connection, scope.owner_id, turn), turn.role == "assistant"
+            row["hit"] = {"turn_id": turn_id, "snippet": snippets.snippet(text, pattern, markdown=markdown)}
     return found
 
 

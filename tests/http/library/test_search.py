@@ -50,6 +50,21 @@ def test_what_a_query_finds_and_marks(library, claude_mock):
         assert library.listed(q=query) == [], query
 
 
+def test_a_passage_of_a_reply_reads_as_the_page_does(library, claude_mock):
+    claude_mock.queue(
+        "## Otters\n\n- **Very *sleek* fur**, `a*b*c` and [a map](https://weir.example)\n> 2 * 3 * 4\n\n"
+        "| x | y |\n|---|--:|\n| ~~1~~ | 2 |\n\n```py\n# keep **this**\n```"
+    )
+    library.ask("Tell of **voles**")
+
+    def passage(query):
+        return "".join(piece["text"] for piece in library.listed(q=query)[0]["hit"]["snippet"]).strip()
+
+    assert passage("otters") == "Otters Very sleek fur, a*b*c and a map 2 * 3 * 4 x y 1 2 # keep **this**"
+    assert marked(library.listed(q="weir")[0]) == ["weir"]
+    assert passage("voles") == "Tell of **voles**"
+
+
 def test_a_hit_names_its_turn_on_whichever_branch(library, claude_mock):
     claude_mock.queue("filler " * 3000 + "the heron waits " + "filler " * 100)
     first = library.ask("Birds")

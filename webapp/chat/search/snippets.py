@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from webapp.chat.search.marks import without_marks
 from webapp.chat.search.words import INDIC, UNSPACED, WORD_CHARACTERS, fold
 from webapp.protocol.events import Json
 from webapp.store.fulltext import Phrase
@@ -22,10 +23,13 @@ def pattern_for(phrases: Sequence[Phrase]) -> re.Pattern[str]:
     return re.compile("|".join(sorted(map(_pattern, phrases), key=len, reverse=True)))
 
 
-def snippet(text: str, pattern: re.Pattern[str]) -> list[Json]:
+def snippet(text: str, pattern: re.Pattern[str], *, markdown: bool = False) -> list[Json]:
     """Pieces of `{"text", "match"}`."""
     text = unicodedata.normalize("NFC", text)
-    spans = _first_spans(text, pattern)
+    if markdown and (spans := _first_spans(plain := without_marks(text), pattern)):
+        text = plain
+    else:  # Also for a hit that only the source shows, as in a link's address.
+        spans = _first_spans(text, pattern)
     first = spans[0][0] if spans else 0
     start = max(0, first - LEAD_CHARS)
     if start and (space := re.search(r"\s+", text[start:first])):
