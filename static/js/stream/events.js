@@ -4,7 +4,7 @@
 
 /** @typedef {{type: string, [field: string]: any}} Block The upstream may add types and fields at any time. */
 
-/** @typedef {{content: Block[], model?: string, stop_reason?: string | null}} Message */
+/** @typedef {{id?: string, content: Block[], model?: string, stop_reason?: string | null}} Message */
 
 /** @typedef {{content?: any, is_error?: boolean}} ToolResult */
 

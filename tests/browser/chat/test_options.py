@@ -73,6 +73,12 @@ def test_the_demo_works_at_once_and_a_key_ends_it(start_rillet, claude_mock, pag
     button(page, "Use a tool").click()
     button(chat.reply, "Allow once").click()
     chat.wait()
+    expect(chat.reply).to_contain_text("simulated")
+    expect(page.locator("#usage")).to_contain_text("no cost")
+    chat.reload()
+    chat.reply.get_by_role("button", name="simulated").click()
+    expect(chat.reply.get_by_text("nothing was spent")).to_be_visible()
+    page.keyboard.press("Escape")
 
     claude_mock.configure(keys=["right-key"])
     button(page, "Add your API key").click()
@@ -90,5 +96,9 @@ def test_the_demo_works_at_once_and_a_key_ends_it(start_rillet, claude_mock, pag
     expect(chat.composer).to_be_focused()
 
     page.get_by_role("link", name="New chat").click()
+    real = {"id": "msg_01", "model": "claude-haiku-4-5", "content": [], "usage": {"input_tokens": 500_000}}
+    claude_mock.queue(events=[{"type": "message_start", "message": real}, {"type": "message_stop"}])
     chat.ask("For real")
+    expect(button(chat.reply, "$0.50")).to_be_visible()
+    expect(page.locator("#usage")).to_contain_text("$0.50")
     assert claude_mock.requests()[0].headers["authorization"] == "Bearer right-key"

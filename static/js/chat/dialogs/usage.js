@@ -40,6 +40,7 @@ export async function open() {
   const summaries = conversation.turns.flatMap((turn) => turn.reply?.summary ?? []);
   const costs = summaries.flatMap((summary) => summary.cost ?? []);
   if (conversation.cost !== null) dialog.find(".facts").append(...costRows(conversation.cost, costs));
+  dialog.find(".scripted").hidden = !conversation.scripted.includes(true);
   dialog.find(".unpriced").hidden = summaries.every((summary) => summary.cost || !summary.input_tokens);
   dialog.find(".partial").hidden = summaries.every((summary) => summary.final || !summary.cost?.total);
   dialog.show();
