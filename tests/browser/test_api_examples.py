@@ -1,19 +1,13 @@
 """Runs the examples in docs/api.md as they are written."""
 
-import re
 import subprocess
-from pathlib import Path
 
-MANUAL = (Path(__file__).parents[2] / "docs/api.md").read_text()
-
-
-def examples(language):
-    return re.findall(rf"```{language}\n(.*?)```", MANUAL, re.DOTALL)
+from tests.support.docs import examples
 
 
 def test_the_curl_examples(rillet, claude_mock, tmp_path):
     claude_mock.queue("A rillet is a small stream.")
-    script = "\n".join(examples("sh")).replace("http://127.0.0.1:7455", rillet.url)
+    script = "\n".join(examples("api.md", "sh")).replace("http://127.0.0.1:7455", rillet.url)
     shown = subprocess.run(
         ["bash", "-e", "-o", "pipefail", "-c", script],
         cwd=tmp_path,
@@ -30,6 +24,6 @@ def test_the_curl_examples(rillet, claude_mock, tmp_path):
 
 def test_the_fetch_example(chat, claude_mock):
     claude_mock.queue("A rillet 🌧 is a small stream.")
-    [example] = examples("js")
+    [example] = examples("api.md", "js")
     text = chat.page.evaluate(f"async () => {{ {example}; return text; }}")
     assert text == "A rillet 🌧 is a small stream."

@@ -29,20 +29,22 @@ def turns(
             [
                 block
                 for block in blocks
-                if block["type"] != "tool_use"
-                or (may_call and _answerable(block, offered_tools, results) and _first_use(block, call_ids))
+                if block["type"] != "tool_use" or (may_call and _answerable(block, offered_tools, results))
             ]
         )
     for content in _with_server_calls_paired(contents, call_ids, resuming=resuming):
         content = _without_blank_text(content)
         while content and content[-1]["type"] in THINKING:
             content.pop()
+        answers = []
+        for call in (block for block in content if block["type"] == "tool_use"):
+            result = results.get(call["id"], NOT_RUN)
+            while not _first_use(call, call_ids):  # Some gateways number each response's calls from zero.
+                call["id"] += f"_{len(call_ids)}"
+            answers.append({"type": "tool_result", "tool_use_id": call["id"], **result})
         if content:
             yield {"role": "assistant", "content": content}
-        if calls := [block["id"] for block in content if block["type"] == "tool_use"]:
-            answers = [
-                {"type": "tool_result", "tool_use_id": call, **results.get(call, NOT_RUN)} for call in calls
-            ]
+        if answers:
             yield {"role": "user", "content": answers}
 
 
@@ -74,7 +76,7 @@ def _is_server_result(block: Json) -> bool:
 
 
 def _answerable(call: Json, offered_tools: Sequence[str], results: Json) -> bool:
-    return call.get("id") in results or call.get("name") in offered_tools
+    return isinstance(call.get("id"), str) and (call["id"] in results or call.get("name") in offered_tools)
 
 
 def _first_use(call: Json, call_ids: set[str]) -> bool:

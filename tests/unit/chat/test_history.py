@@ -1,5 +1,7 @@
 """Whatever happened to a reply, the next request passes the mock's copy of the API's rules."""
 
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -143,6 +145,17 @@ def test_a_paragraph_break_between_blocks_is_kept_without_a_blank_block():
 def test_an_unanswered_call_gets_an_error_result():
     [result] = after(*reply_events("a", "offered"), offered_tools=["offered"])[2]["content"]
     assert (result["tool_use_id"], result["is_error"]) == ("toolu_a", True)
+
+
+def test_a_call_whose_id_was_used_before_gets_another():
+    asked = Exchange(
+        "One", offered_tools=["offered"], outcome=outcome_of([ROUND, *reply_events("a", "offered")])
+    )
+    messages = build_messages(
+        [replace(asked, binding="old"), replace(asked, binding="older"), Exchange("Two")]
+    )
+    check_request(PARAMETERS | {"messages": messages})
+    assert [message["content"][-1].get("id") for message in messages[1::3]] == ["toolu_a", "toolu_a_1"]
 
 
 def test_a_refused_prompt_is_left_out():
