@@ -23,7 +23,7 @@ def nginx(folder, location, http=""):
     (folder / "nginx.conf").write_text(
         f"""daemon off; master_process off; pid {folder}/nginx.pid; events {{}}
         http {{ access_log off; gzip on; {temporary} {http}
-                server {{ listen 127.0.0.1:{port}; location / {{ {location} }} }} }}"""
+                server {{ listen 127.0.0.1:{port}; {location} }} }}"""
     )
     with subprocess.Popen(["nginx", "-e", "stderr", "-c", folder / "nginx.conf"]) as process:
         try:

@@ -8,7 +8,7 @@ def test_behind_nginx_deltas_come_one_by_one_and_heartbeats_fill_a_silence(
     two_workers, claude_mock, tmp_path
 ):
     upstream = claude_mock.queue(["One ", "two ", "three"], hold_after=["One ", "two "])
-    with nginx(tmp_path, f"proxy_pass {two_workers.url}; proxy_http_version 1.1;") as proxy:
+    with nginx(tmp_path, f"location / {{ proxy_pass {two_workers.url}; proxy_http_version 1.1; }}") as proxy:
         stream = Api(proxy).ask(headers={"Accept-Encoding": "gzip"}).until(text="One ")
         upstream.release()
         stream.until(text="two ")
@@ -18,5 +18,5 @@ def test_behind_nginx_deltas_come_one_by_one_and_heartbeats_fill_a_silence(
 
 
 def test_a_bare_proxy_does_not_open_a_server_without_an_account(rillet, tmp_path):
-    with nginx(tmp_path, f"proxy_pass {rillet.url};") as proxy:
+    with nginx(tmp_path, f"location / {{ proxy_pass {rillet.url}; }}") as proxy:
         assert Api(proxy).request("GET", "/api/conversations")[0] == 403

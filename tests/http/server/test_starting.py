@@ -49,6 +49,15 @@ def test_an_unwritable_data_folder(tmp_path):
     assert "pass another --data-dir" in refusal(tmp_path / "file/data")
 
 
+def test_a_postgres_that_is_not_there(tmp_path):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        line = refusal(
+            tmp_path, DATABASE_URL=f"postgres://ada:secret@127.0.0.1:{closed.getsockname()[1]}/chats"
+        )
+    assert ("Check DATABASE_URL" in line, "secret" in line) == (True, False)
+
+
 def test_a_damaged_database(tmp_path):
     (tmp_path / "rillet.db").write_text("Not a database. " * 100)
     assert "file is not a database" in refusal(tmp_path)
