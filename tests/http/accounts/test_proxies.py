@@ -64,7 +64,7 @@ def test_naming_a_proxy_opens_nothing_without_an_account(start_rillet):
 @needs_nginx
 def test_a_browser_can_sign_in_behind_a_tls_proxy_that_says_nothing(server, tmp_path):
     from_the_page = PUBLIC | {"Sec-Fetch-Site": "same-origin"}
-    with nginx(tmp_path, f"proxy_pass {server.url};") as front:
+    with nginx(tmp_path, f"location / {{ proxy_pass {server.url}; }}") as front:
         ada = Person(front, cookie_from(Api(front), "POST", "/api/session", ADA, from_the_page))
         assert ada.cookie["secure"]
         assert ada.ask(headers=from_the_page).finish()["status"] == "complete"
