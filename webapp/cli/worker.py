@@ -47,6 +47,8 @@ class Worker(GeventWorker):  # type: ignore[misc]
         while not self._leave.wait(1) and os.getppid() == self.ppid:
             memory.tidy(self._requests)
         self.alive = False
+        server.stop_accepting()
+        gevent.sleep()  # The handler of a connection that was just accepted begins by asking the listener its name.
         server.close()
         self.wsgi.extensions["rillet"].replies.drain(self._hurry)
         deadline = time.monotonic() + LAST_WRITES_SECONDS
