@@ -4,6 +4,7 @@ Hatchling runs this for every install. `python hatch_build.py` bundles again by 
 """
 
 import json
+import re
 import shutil
 import subprocess
 import tempfile
@@ -16,6 +17,7 @@ from whitenoise.compress import Compressor
 ROOT = Path(__file__).parent
 VENDOR = ROOT / "static/vendor"
 ENTRIES = sorted((ROOT / "bundles").glob("*.js"))
+RARE_CHUNK = re.compile(r".+-[A-Z0-9]{8}\.js")  # Megabytes that load on demand, which brotli takes long over.
 LICENCE_FILES = ("licen", "copying", "notice")
 
 
@@ -53,8 +55,8 @@ def copy_katex_styles(package: Path) -> None:
 
 
 def compress(folder: Path) -> None:
-    compressor = Compressor(quiet=True)
     for file in list(folder.rglob("*.*")):
+        compressor = Compressor(use_brotli=not RARE_CHUNK.fullmatch(file.name), quiet=True)
         if compressor.should_compress(file.name):
             compressor.compress(str(file))
 
