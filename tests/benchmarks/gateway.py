@@ -1,13 +1,12 @@
 """The gateway's CPU and delay beside the page's, under the same load: python -m tests.benchmarks.gateway
 
-It needs uvloop, and the load generator in ../shared/yardstick.
+It needs what `relay` needs.
 """
 
 import statistics
-import sys
 import tempfile
 
-from tests.benchmarks.relay import RUNS, UPSTREAM, UPSTREAM_PORT, YARDSTICK, load
+from tests.benchmarks.relay import RUNS, UPSTREAM, UPSTREAM_PORT, load, measure
 from webapp.accounts.tokens import digest
 from webapp.settings import Settings
 from webapp.store import keys
@@ -19,9 +18,6 @@ LOAD_GENERATORS_KEY = "sk-yardstick"
 
 
 def main():
-    sys.path.insert(0, str(YARDSTICK))
-    from relay_load import measure
-
     with tempfile.TemporaryDirectory() as folder, RilletProcess(folder, env=UPSTREAM) as server:
         with open_database(Settings(data_dir=server.data_dir)).write() as connection:
             keys.add(connection, keys.Key("load", "local", "Load", "", []), digest(LOAD_GENERATORS_KEY))

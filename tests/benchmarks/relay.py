@@ -1,11 +1,10 @@
-"""CPU, delay and memory under many streams, beside FastAPI over the official SDK.
+"""CPU, delay and memory under many streams, beside FastAPI over the official SDK: python -m tests.benchmarks.relay
 
-    uv run --with uvloop,fastapi,uvicorn,httptools --no-project --python .venv python -m tests.benchmarks.relay
-
-The load generator and the baseline are read from ../shared/yardstick.
+It needs the `benchmarks` dependency group, and reads the load generator and the baseline from ../shared/yardstick.
 """
 
 import resource
+import runpy
 import statistics
 import subprocess
 import sys
@@ -26,9 +25,13 @@ UPSTREAM = {"ANTHROPIC_BASE_URL": f"http://127.0.0.1:{UPSTREAM_PORT}", "ANTHROPI
 RUNS = 3
 
 
-def load(server, streams, rate, seconds=5):
-    from relay_load import measure
+def measure(*arguments, **options):
+    if not YARDSTICK.is_dir():
+        sys.exit("The load generator is not in ../shared/yardstick.")
+    return runpy.run_path(str(YARDSTICK / "relay_load.py"))["measure"](*arguments, **options)
 
+
+def load(server, streams, rate, seconds=5):
     port = int(server.url.rpartition(":")[2])
     return measure(
         port, server.process.pid, UPSTREAM_PORT, streams, rate, seconds, "/api/replies", {"text": "hi"}
@@ -36,8 +39,6 @@ def load(server, streams, rate, seconds=5):
 
 
 def baseline():
-    from relay_load import measure
-
     command = [sys.executable, "-m", "uvicorn", "--app-dir", YARDSTICK / "peers", "sdk_relay:app"]
     command += ["--port", str(BASELINE_PORT), "--log-level", "warning"]
     with subprocess.Popen(command, env=clean_environment(UPSTREAM)) as server:
@@ -85,9 +86,6 @@ def carry_a_crowd(server):
 
 
 def main():
-    if not YARDSTICK.is_dir():
-        sys.exit("The load generator is not in ../shared/yardstick.")
-    sys.path.insert(0, str(YARDSTICK))
     limit = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (1024, limit))  # The usual soft limit, for Rillet to inherit.
     with tempfile.TemporaryDirectory() as folder, RilletProcess(folder, env=UPSTREAM) as server:
