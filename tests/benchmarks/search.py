@@ -1,9 +1,12 @@
-"""Search on 20,000 messages, over HTTP: python -m tests.benchmarks.search"""
+"""Search on 20,000 messages, over HTTP: python -m tests.benchmarks.search [--postgres]"""
 
+import contextlib
 import functools
+import sys
 import tempfile
 
 from tests.benchmarks.histories import Writer, milliseconds
+from tests.support.databases import all_on_postgres
 from tests.support.library import Library
 from webapp.testing import RilletProcess
 
@@ -35,4 +38,5 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    with all_on_postgres() if "--postgres" in sys.argv else contextlib.nullcontext():
+        main()

@@ -30,6 +30,7 @@ from webapp.usage.meter import Meter, await_prices
 from webapp.usage.prices import Prices
 
 SAVE_PATIENCE_SECONDS = 3
+CROWD = 100
 FOLLOW_POLL_SECONDS, SIGNAL_POLL_SECONDS = 0.015, 0.1
 
 
@@ -79,6 +80,10 @@ class Replies:
         live.producer.start(lambda cause: self._end(live, cause))
         self.prices.prepare()
         return live.producer.log
+
+    @property
+    def crowded(self) -> bool:
+        return len(self._journal.live) >= CROWD
 
     def running(self) -> list[Tab]:
         """Of the replies that this process produces."""

@@ -44,6 +44,10 @@ def test_a_bad_setting(tmp_path, args, env, advice):
     assert "secret" not in line
 
 
+def test_an_option_before_a_command_is_not_ignored(tmp_path):
+    assert "Put them after `export`" in refusal(tmp_path, "export")
+
+
 def test_an_unwritable_data_folder(tmp_path):
     (tmp_path / "file").touch()
     assert "pass another --data-dir" in refusal(tmp_path / "file/data")
