@@ -47,7 +47,7 @@ def start_services(settings: Settings) -> Services:
     upstreams = Upstreams(database, settings)
     replies = Replies(database, Prices(load_overrides(settings.prices_file)), settings)
     # A search catches up by itself, so the index can wait for a crowd to leave.
-    background.every(index.INDEX_SECONDS, lambda: replies.crowded or index.keep_up(database))
+    background.every(index.INDEX_SECONDS, lambda: None if replies.crowded else index.keep_up(database))
     toolbox = Toolbox(settings.data_dir)
     atexit.register(toolbox.close)
     background.every(600, lambda: files.forget_unused(database))
