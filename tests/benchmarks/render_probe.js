@@ -18,7 +18,12 @@ export function watch() {
       };
       requestAnimationFrame(() => setTimeout(afterPaint));
     });
-    const everything = { subtree: true, childList: true, characterData: true, attributeFilter: ["data-status"] };
+    const everything = {
+      subtree: true,
+      childList: true,
+      characterData: true,
+      attributeFilter: ["data-status"],
+    };
     changes.observe(document.body, everything);
   });
 }
