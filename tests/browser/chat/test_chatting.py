@@ -27,6 +27,13 @@ def test_text_grows_before_the_reply_ends_and_the_ending_is_shown(chat, claude_m
     expect(chat.page).to_have_title("Count · Rillet")
 
 
+def test_odd_characters_reach_the_screen_as_they_were_sent(chat, claude_mock):
+    text = "雨🌧é a\u2028b\x85c"
+    claude_mock.queue(text, read_size=1)
+    chat.ask("Rain")
+    assert chat.text() == text
+
+
 def test_a_second_turn_carries_the_history(chat, claude_mock):
     claude_mock.queue("Noted.")
     chat.ask("Use List<String> and <your name here>")
