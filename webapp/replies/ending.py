@@ -61,7 +61,8 @@ class Ending:
         cls, tab: Tab, cause: Cause, log: Log, transcript: Transcript, ms: int, prices: Prices
     ) -> "Ending":
         contents = transcript.contents()
-        summary = transcript.summary(contents["messages"], ms) | {"cost": prices.cost(contents["messages"])}
+        summary = transcript.summary(contents["messages"], ms)
+        summary |= {"cost": prices.cost(contents["messages"]), "scripted": tab.scripted}
         request_id = transcript.rounds[-1].request_id if transcript.rounds else None
         outcome = contents | {"error": cause.error, "summary": summary}
         folds = [each.fold for each in transcript.rounds]

@@ -82,7 +82,8 @@ def status_and_log(connection: sa.Connection, reply_id: str) -> tuple[str, bytes
 
 def end(connection: sa.Connection, reply_id: str, status: str, outcome: Json, log: bytes) -> bool:
     """False if it had ended already."""
-    cost = (outcome["summary"]["cost"] or {}).get("total")
+    summary = outcome["summary"]
+    cost = None if summary["scripted"] else (summary["cost"] or {}).get("total")
     connection.execute(
         _END, {"reply": reply_id, "status": status, "outcome": outcome, "cost": cost, "log": log}
     )

@@ -28,8 +28,7 @@ function drawTitle() {
 
 function drawUsage() {
   const { share } = contextOf(conversation);
-  const { cost, scripted } = conversation;
-  const simulated = scripted.length > 0 && !scripted.includes(false);
+  const { cost } = conversation;
   usage.hidden = share === null && !cost;
   find(usage, ".ring").hidden = share === null;
   usage.style.setProperty("--used", `${100 * (share ?? 0)}%`);
@@ -37,7 +36,7 @@ function drawUsage() {
     find(usage, ".context"),
     share === null ? "" : `${share < 0.01 ? "<1" : Math.round(100 * share)}% of context`,
   );
-  setText(find(usage, ".cost"), cost ? simulated ? "no cost" : formatCost(cost) : "");
+  setText(find(usage, ".cost"), cost ? formatCost(cost) : "");
 }
 
 export function startHeader() {

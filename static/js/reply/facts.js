@@ -19,8 +19,8 @@ function testable(testId, ...content) {
 const digits = (count) =>
   formatCount(count).split(",").map((group) => element("span", { className: "digits" }, group));
 
-/** @param {string} words @param {Summary | null | undefined} summary @param {boolean} scripted */
-export function factsOf(words, summary, scripted) {
+/** @param {string} words @param {Summary | null} [summary] */
+export function factsOf(words, summary) {
   const raw = summary?.stop_reason ? [" ", element("code", {}, summary.stop_reason)] : [];
   const reason = testable("stop-reason", words, ...raw);
   if (!summary) return [reason];
@@ -36,13 +36,13 @@ export function factsOf(words, summary, scripted) {
     output,
     ...first_token_ms == null ? [] : [fact(`${formatDuration(first_token_ms)} to first token`)],
     ...tokens_per_second ? [fact(`${formatCount(Math.round(tokens_per_second))} tokens/s`)] : [],
-    ...input.hidden ? [] : [usageButton(summary, scripted)],
+    ...input.hidden ? [] : [usageButton(summary)],
   ];
 }
 
-/** The cost, which opens its breakdown. @param {Summary} summary @param {boolean} scripted */
-function usageButton(summary, scripted) {
-  const { cost, final } = summary;
+/** The cost, which opens its breakdown. @param {Summary} summary */
+function usageButton(summary) {
+  const { cost, final, scripted } = summary;
   const label = cost
     ? `${final ? "" : "at least "}${formatCost(cost.total)}${scripted ? " simulated" : ""}`
     : "Usage";
@@ -53,14 +53,14 @@ function usageButton(summary, scripted) {
   );
   const holder = fact(button);
   button.addEventListener("click", () => {
-    holder.append(button.popoverTargetElement = breakdown(summary, scripted));
+    holder.append(button.popoverTargetElement = breakdown(summary));
     button.ariaExpanded = null; // The browser tracks it from here on.
   }, { once: true });
   return holder;
 }
 
-/** @param {Summary} summary @param {boolean} scripted */
-function breakdown(summary, scripted) {
+/** @param {Summary} summary */
+function breakdown(summary) {
   const { cost, cache_read_tokens: read = 0, cache_write_tokens: written = 0, web_searches = 0 } = summary;
   const popover = clone("reply-usage");
   /** @param {string} name @param {string} count @param {number} [dollars] */
@@ -84,6 +84,6 @@ function breakdown(summary, scripted) {
   if (cost) find(popover, "tfoot").append(row("Total", "", cost.total));
   find(popover, ".usage-partial").hidden = summary.final;
   find(popover, ".usage-unpriced").hidden = Boolean(cost);
-  find(popover, ".usage-scripted").hidden = !scripted || !cost;
+  find(popover, ".usage-scripted").hidden = !summary.scripted || !cost;
   return popover;
 }

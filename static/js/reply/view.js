@@ -5,7 +5,6 @@ import { Activity } from "./activity.js";
 import { ReplyBody } from "./body.js";
 import { ACTIONS, wordingOf } from "./endings.js";
 import { factsOf } from "./facts.js";
-import { isScripted } from "./scripted.js";
 
 /** @import { Ending, Link, ReplyEvent, Sink, StoredReply } from "../stream/events.js" */
 /** @import { Action, Wording } from "./endings.js" */
@@ -19,7 +18,6 @@ export class ReplyView {
   #inspect = find(this.element, ".reply-inspect");
   #activity;
   #replyId = "";
-  #scripted = false;
   #onAction;
   #offers;
   #replay;
@@ -60,7 +58,6 @@ export class ReplyView {
       case "content_block_stop":
         return this.body.stop(event.index ?? 0, event.incomplete);
       case "message_start":
-        this.#scripted = isScripted(event.message);
         return this.body.message(event.message);
       case "reply_start":
         return this.#begin(event.reply_id);
@@ -101,7 +98,6 @@ export class ReplyView {
     this.#begin(reply.id);
     // A reply that was imported from another product has neither figures nor a log.
     if (reply.status !== "streaming" && !reply.summary) this.#inspect.hidden = true;
-    this.#scripted = isScripted(reply.messages[0]);
     for (const message of reply.messages) {
       this.body.openRound();
       this.body.message(message);
@@ -151,8 +147,7 @@ export class ReplyView {
       ...wording.advice ? [this.#notice(wording)] : [],
       ...ending.saved === false ? [clone("reply-unsaved")] : [],
     );
-    const facts = factsOf(wording.words, ending.summary, this.#scripted);
-    find(this.element, ".reply-facts").replaceChildren(...facts);
+    find(this.element, ".reply-facts").replaceChildren(...factsOf(wording.words, ending.summary));
     this.element.dataset.status = ending.status; // Last, since it promises that all the text is on the page.
     return wording.words;
   }

@@ -4,7 +4,7 @@
 
 /** @typedef {{type: string, [field: string]: any}} Block The upstream may add types and fields at any time. */
 
-/** @typedef {{id?: string, content: Block[], model?: string, stop_reason?: string | null}} Message */
+/** @typedef {{content: Block[], model?: string, stop_reason?: string | null}} Message */
 
 /** @typedef {{content?: any, is_error?: boolean}} ToolResult */
 
@@ -29,6 +29,7 @@
  * @property {number} output_tokens
  * @property {number} [web_searches]
  * @property {boolean} final False when the reply ended before its last count came.
+ * @property {boolean} [scripted] From the keyless demo, so that its cost is only simulated.
  * @property {number} [context_tokens]
  * @property {number | null} [first_token_ms]
  * @property {number} [duration_ms]

@@ -75,7 +75,7 @@ def test_on_a_phone_nothing_overflows_and_enter_breaks_the_line(phone, claude_mo
     expect(phone.composer).to_have_value("unbroken" * 20 + "\n")
     button(page, "Send").tap()
     phone.wait()
-    expect(page.locator("#usage")).to_contain_text("no cost")
+    expect(page.locator("#usage")).to_contain_text("$")
     assert page.evaluate(OVERFLOWING) == []
     assert page.locator("#scroller").evaluate("scroller => scroller.scrollWidth <= scroller.clientWidth")
     assert_accessible(page)

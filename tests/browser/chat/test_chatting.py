@@ -126,7 +126,7 @@ def test_a_selection_outlives_later_deltas_and_the_end(chat, claude_mock):
     chat.reply.get_by_test_id("reply-text").dblclick(position={"x": 8, "y": 12})
     reply.release()
     chat.wait()
-    expect(chat.page.locator("#usage")).to_contain_text("no cost")  # The conversation has been read again.
+    expect(chat.page.locator("#usage")).to_contain_text("$")  # The conversation has been read again.
     assert chat.page.evaluate("getSelection().toString()").strip() == "Keep"
 
 

@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from tests.support.api import Api
 from tests.support.axe import assert_accessible
 from tests.support.chat_page import button, history, path_of
 from webapp.testing.chat import ChatPage
@@ -74,7 +75,6 @@ def test_the_demo_works_at_once_and_a_key_ends_it(start_rillet, claude_mock, pag
     button(chat.reply, "Allow once").click()
     chat.wait()
     expect(chat.reply).to_contain_text("simulated")
-    expect(page.locator("#usage")).to_contain_text("no cost")
     chat.reload()
     chat.reply.get_by_role("button", name="simulated").click()
     expect(chat.reply.get_by_text("nothing was spent")).to_be_visible()
@@ -95,10 +95,10 @@ def test_the_demo_works_at_once_and_a_key_ends_it(start_rillet, claude_mock, pag
     expect(notice).to_be_hidden()
     expect(chat.composer).to_be_focused()
 
-    page.get_by_role("link", name="New chat").click()
     real = {"id": "msg_01", "model": "claude-haiku-4-5", "content": [], "usage": {"input_tokens": 500_000}}
     claude_mock.queue(events=[{"type": "message_start", "message": real}, {"type": "message_stop"}])
     chat.ask("For real")
     expect(button(chat.reply, "$0.50")).to_be_visible()
     expect(page.locator("#usage")).to_contain_text("$0.50")
+    assert Api(chat).call("GET", f"/api/conversations/{page.url.rpartition('/')[2]}")["cost"] == 0.5
     assert claude_mock.requests()[0].headers["authorization"] == "Bearer right-key"

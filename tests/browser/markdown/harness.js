@@ -4,12 +4,11 @@ import { md } from "/static/js/markdown/parser.js";
 
 export const root = () => document.querySelector("#content").appendChild(document.createElement("div"));
 
-/** A clock that is always late makes each delta paint in the next microtask, so every cut is a frame. */
+/** A clock that moves only between deltas makes each paint whole in the next microtask, so every cut is a frame. */
 function hurry() {
-  const now = performance.now.bind(performance);
-  let skipped = 0;
-  performance.now = () => now() + skipped;
-  return () => skipped += 1000;
+  let now = 0;
+  performance.now = () => now;
+  return () => now += 1000;
 }
 const skipAhead = hurry();
 

@@ -38,9 +38,9 @@ export async function open() {
   Object.assign(dialog.find("meter"), { value: share ?? 0, hidden: share === null });
 
   const summaries = conversation.turns.flatMap((turn) => turn.reply?.summary ?? []);
-  const costs = summaries.flatMap((summary) => summary.cost ?? []);
+  const costs = summaries.flatMap(({ cost, scripted }) => cost && !scripted ? [cost] : []);
   if (conversation.cost !== null) dialog.find(".facts").append(...costRows(conversation.cost, costs));
-  dialog.find(".scripted").hidden = !conversation.scripted.includes(true);
+  dialog.find(".scripted").hidden = !summaries.some((summary) => summary.scripted);
   dialog.find(".unpriced").hidden = summaries.every((summary) => summary.cost || !summary.input_tokens);
   dialog.find(".partial").hidden = summaries.every((summary) => summary.final || !summary.cost?.total);
   dialog.show();

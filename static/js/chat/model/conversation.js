@@ -1,4 +1,3 @@
-import { isScripted } from "../../reply/scripted.js";
 import { ReplyStream } from "../../stream/index.js";
 import { api, ApiError } from "../../ui/api.js";
 import { joinBranch, unsentTurn } from "./branch.js";
@@ -57,13 +56,6 @@ export class Conversation {
   /** @returns {Settings} */
   get settings() {
     return this.id ? this.#settings : { model: usualModel(), ...this.draft.settings };
-  }
-
-  /** For each stored reply that it holds, whether that was scripted. */
-  get scripted() {
-    return this.turns.flatMap(({ reply }) => reply?.summary ? reply.messages.slice(0, 1) : []).map(
-      isScripted,
-    );
   }
 
   get #path() {
