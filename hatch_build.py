@@ -42,9 +42,7 @@ def bundled_packages() -> dict[str, Path]:
 def licence_of(package: Path) -> str:
     files = [file for file in sorted(package.iterdir()) if file.name.lower().startswith(LICENCE_FILES)]
     declared = json.loads((package / "package.json").read_bytes()).get("license", "see below")
-    return "\n\n".join(
-        [f"Licence: {declared}", *(file.read_text("utf-8") for file in files if file.is_file())]
-    )
+    return "\n\n".join([f"Licence: {declared}", *(file.read_text("utf-8") for file in files if file.is_file())])
 
 
 def copy_katex_styles(package: Path) -> None:

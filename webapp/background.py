@@ -24,9 +24,7 @@ def repeat(chore: Callable[[], object], wait: Callable[[], object]) -> None:
                 last_failure = None
             except Exception as error:
                 if str(error) != last_failure:
-                    logger.warning(
-                        "%s: %s", chore.__qualname__, error, exc_info=not isinstance(error, Refusal)
-                    )
+                    logger.warning("%s: %s", chore.__qualname__, error, exc_info=not isinstance(error, Refusal))
                 last_failure = str(error)
                 gevent.sleep(PAUSE_AFTER_FAILURE_SECONDS)
 

@@ -63,9 +63,7 @@ class Proxies(NamedTuple):
 def proxies(text: str) -> Proxies:
     names = text.replace(",", " ").split()
     try:
-        return Proxies(
-            tuple(ipaddress.ip_network(name, False) for name in names if name != "*"), "*" in names
-        )
+        return Proxies(tuple(ipaddress.ip_network(name, False) for name in names if name != "*"), "*" in names)
     except ValueError:
         raise ValueError("must be addresses or networks, such as 127.0.0.1,10.0.0.0/8, or *") from None
 

@@ -25,9 +25,7 @@ def main():
             assert libraries[size].import_(Writer().export(size, 1))["imported"] == size
         times = {size: milliseconds(library.page, 200)[0] for size, library in libraries.items()}
         for size, median in times.items():
-            print(
-                f"{size:,} conversations: {median:.1f} ms, {median / times[10]:.2f} times as long as with 10"
-            )
+            print(f"{size:,} conversations: {median:.1f} ms, {median / times[10]:.2f} times as long as with 10")
         largest = libraries[10_000]
         median, _ = milliseconds(functools.partial(largest.page, cursor=last_cursor(largest)), 200)
         print(f"The last page of 10,000: {median:.1f} ms")

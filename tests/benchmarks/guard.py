@@ -45,9 +45,7 @@ def main():
             while not all(each.done() for each in signing_in):
                 waits.append(timed("/healthz"))
         assert all(each.result().is_signed_in for each in signing_in)
-        print(
-            f"During {SIGN_INS} sign-ins at once, the slowest of {len(waits)} requests: {max(waits):.0f} ms"
-        )
+        print(f"During {SIGN_INS} sign-ins at once, the slowest of {len(waits)} requests: {max(waits):.0f} ms")
 
 
 if __name__ == "__main__":

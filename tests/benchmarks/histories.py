@@ -10,9 +10,7 @@ import time
 from tests.support.exports import claude_chat
 
 COMMON = "the of and to a in is that it for you with this as on are be can or if".split()  # noqa: SIM905
-CHINESE = (
-    "的一是不了在人有我他这个们中来上大为和国地到以说时要就出会可也你对生能而子那得于着下自之年过发后作里小溪"
-)
+CHINESE = "的一是不了在人有我他这个们中来上大为和国地到以说时要就出会可也你对生能而子那得于着下自之年过发后作里小溪"
 
 
 class Writer:
@@ -20,9 +18,7 @@ class Writer:
 
     def __init__(self):
         self._random = random.Random(1)
-        invented = (
-            "".join(self._random.choices(string.ascii_lowercase, k=3 + at % 7)) for at in range(50_000)
-        )
+        invented = ("".join(self._random.choices(string.ascii_lowercase, k=3 + at % 7)) for at in range(50_000))
         self.words = [*COMMON, *invented]
         self._weights = list(itertools.accumulate(1 / rank for rank in range(1, len(self.words) + 1)))
 

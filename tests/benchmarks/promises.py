@@ -44,9 +44,7 @@ def main():
             followed = flowing(mock, asker)[1]
             times = arrivals(other.follow(followed.id), 4)
             gap = max(b - a for a, b in itertools.pairwise(times))
-            print(
-                f"Another worker's follower: {len(times) / 4:.0f} updates a second, longest gap {1000 * gap:.0f} ms"
-            )
+            print(f"Another worker's follower: {len(times) / 4:.0f} updates a second, longest gap {1000 * gap:.0f} ms")
             asker.stop(followed.id)
             doomed = []
             for _ in range(10):  # Begun at different times.

@@ -33,9 +33,7 @@ def measure(*arguments, **options):
 
 def load(server, streams, rate, seconds=5):
     port = int(server.url.rpartition(":")[2])
-    return measure(
-        port, server.process.pid, UPSTREAM_PORT, streams, rate, seconds, "/api/replies", {"text": "hi"}
-    )
+    return measure(port, server.process.pid, UPSTREAM_PORT, streams, rate, seconds, "/api/replies", {"text": "hi"})
 
 
 def baseline():
@@ -51,10 +49,7 @@ def baseline():
 
 
 def megabytes(server):
-    return (
-        sum(each.memory_info().rss for each in [psutil.Process(server.process.pid), *workers_of(server)])
-        >> 20
-    )
+    return sum(each.memory_info().rss for each in [psutil.Process(server.process.pid), *workers_of(server)]) >> 20
 
 
 def time_page_loads(server, done, seconds):
@@ -80,9 +75,7 @@ def carry_a_crowd(server):
         result = load(server, 1000, 20)
         done.set()
         time.sleep(3)
-        print(
-            f"1,000 x 20/s: {result}; slowest page {1000 * max(page_seconds):.0f} ms; {megabytes(server)} MB after"
-        )
+        print(f"1,000 x 20/s: {result}; slowest page {1000 * max(page_seconds):.0f} ms; {megabytes(server)} MB after")
 
 
 def main():

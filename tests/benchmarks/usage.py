@@ -79,9 +79,7 @@ def main():
             }.items():
                 print(f"{name}: {median_ms(lambda path=path: api.send('GET', path)[1].read()):.0f} ms")
             page = playwright.chromium.launch(**chromium_options()).new_page()
-            print(
-                f"A year, drawn: {statistics.median(show_year(page, server.url) for _ in range(RUNS)):.0f} ms"
-            )
+            print(f"A year, drawn: {statistics.median(show_year(page, server.url) for _ in range(RUNS)):.0f} ms")
             for name, app in {"no budget": App(api), "a budget": App(api, budget=1e6)}.items():
                 print(f"A call with {name}: {median_ms(lambda app=app: app.post().finish()):.1f} ms")
 

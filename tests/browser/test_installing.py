@@ -53,11 +53,7 @@ def test_an_installed_rillet_chats(install, tmp_path, page, claude_mock):
         finally:
             server.terminate()
 
-    assert [
-        each.url for each in responses if not (each.ok and each.url.removeprefix("blob:").startswith(url))
-    ] == []
-    assert {each.headers.get("content-encoding") for each in responses if each.url.endswith("/main.js")} == {
-        "br"
-    }
+    assert [each.url for each in responses if not (each.ok and each.url.removeprefix("blob:").startswith(url))] == []
+    assert {each.headers.get("content-encoding") for each in responses if each.url.endswith("/main.js")} == {"br"}
     for library in ("markdown-it", "katex", "mermaid", "eventsource-parser", "lucide"):
         assert re.search(rf"== {library}@[^=]+==[^=]+Copyright", licences), library

@@ -41,9 +41,7 @@ def test_a_key_is_made_used_inspected_and_revoked(page, owner, claude_mock):
     sdk(owner.server, secret).messages.create(**QUESTION)
     page.reload()
     assert secret not in page.content()
-    expect(page.locator("#keys li")).to_contain_text(
-        re.compile(f"{MARKUP}.* of \\$2.50 .*60 requests a minute")
-    )
+    expect(page.locator("#keys li")).to_contain_text(re.compile(f"{MARKUP}.* of \\$2.50 .*60 requests a minute"))
     assert_accessible(page)
     page.get_by_role("button", name="Inspect").click()
     inspector = page.get_by_role("dialog", name="Inspector")
@@ -74,13 +72,9 @@ def test_usage_is_charted_narrowed_downloaded_and_limited(page, owner, claude_mo
         [re.compile(r"opus.*\$2.00"), re.compile(r"sonnet.*\$1.00")]
     )
     chart = page.locator("#cost-chart")
-    heights = chart.locator("path[class^=series]").evaluate_all(
-        "bars => bars.map(bar => bar.getBBox().height)"
-    )
+    heights = chart.locator("path[class^=series]").evaluate_all("bars => bars.map(bar => bar.getBBox().height)")
     assert heights == pytest.approx([2 / 3, 1 / 3], abs=0.001)
-    chart.get_by_role("img").hover(
-        position={"x": chart.get_by_role("img").bounding_box()["width"] - 5, "y": 50}
-    )
+    chart.get_by_role("img").hover(position={"x": chart.get_by_role("img").bounding_box()["width"] - 5, "y": 50})
     expect(chart.locator(".readout")).to_contain_text("$3.00")
 
     page.get_by_role("button", name=MARKUP).click()

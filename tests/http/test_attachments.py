@@ -88,9 +88,7 @@ def test_another_owners_file_is_out_of_reach(library, claude_mock):
     ],
     ids=["pages", "images", "text", "bytes"],
 )
-def test_a_branchs_files_count_together_and_a_refusal_stores_nothing(
-    library, claude_mock, make, count, reason
-):
+def test_a_branchs_files_count_together_and_a_refusal_stores_nothing(library, claude_mock, make, count, reason):
     ids = [library.upload("file", make()) for _ in range(count)]
     conversation_id = library.ask("One", files=ids, settings=HAIKU)["conversation_id"]
     again = {"text": "Two", "files": ids, "conversation_id": conversation_id}
@@ -119,9 +117,7 @@ def test_a_file_lasts_as_long_as_a_draft_or_a_turn_needs_it(library):
 
 
 def test_an_upstream_that_drops_documents_gets_text_inline_and_no_pdf(claude_mock, start_rillet):
-    claude_mock.queue(
-        path="/v1/models", body=json.dumps({"data": [{"id": "local", "meta": {"n_ctx": 4096}}]})
-    )
+    claude_mock.queue(path="/v1/models", body=json.dumps({"data": [{"id": "local", "meta": {"n_ctx": 4096}}]}))
     library = Library(start_rillet())
     library.ask(files=[library.upload("note.txt", b"Hello")])
     [block] = claude_mock.requests()[0].body["messages"][0]["content"]

@@ -39,9 +39,7 @@ def test_a_full_conversation_is_summed_up_piece_by_piece_with_nothing_dropped(li
     assert re.findall(r"w\d{6}", read) == words
     assert "In the file" in read
     assert "Noted." in read
-    assert (
-        library.sql("SELECT id FROM replies WHERE conversation_id IS NULL AND outcome LIKE '%Summary%'") == []
-    )
+    assert library.sql("SELECT id FROM replies WHERE conversation_id IS NULL AND outcome LIKE '%Summary%'") == []
 
 
 @pytest.mark.parametrize(

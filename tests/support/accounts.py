@@ -70,15 +70,11 @@ def new_name():
 
 
 def sign_in(server, name, password=PASSWORD):
-    return Person(
-        server, cookie_from(Api(server), "POST", "/api/session", {"name": name, "password": password})
-    )
+    return Person(server, cookie_from(Api(server), "POST", "/api/session", {"name": name, "password": password}))
 
 
 def join(server, link, name="", password=PASSWORD):
-    return Person(
-        server, cookie_from(Api(server), "POST", f"/api{link}", {"name": name, "password": password})
-    )
+    return Person(server, cookie_from(Api(server), "POST", f"/api{link}", {"name": name, "password": password}))
 
 
 def is_cut_off(stream):

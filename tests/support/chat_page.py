@@ -43,6 +43,4 @@ def converse(rillet, *prompts):
 
 def history(request):
     """The text of each message that an upstream request carried."""
-    return [
-        "".join(block.get("text", "") for block in message["content"]) for message in request.body["messages"]
-    ]
+    return ["".join(block.get("text", "") for block in message["content"]) for message in request.body["messages"]]

@@ -38,9 +38,7 @@ def transaction(data_dir):
     database = psycopg.connect(url) if url else sqlite3.connect(Path(data_dir, "rillet.db"), PATIENCE)
 
     def run(statement, *parameters):
-        cursor = database.execute(
-            statement.replace("%", "%%").replace("?", "%s") if url else statement, parameters
-        )
+        cursor = database.execute(statement.replace("%", "%%").replace("?", "%s") if url else statement, parameters)
         return cursor.fetchall() if cursor.description else []
 
     with contextlib.closing(database):
@@ -56,7 +54,5 @@ def stored_anywhere(data_dir, text):
         tables = sql("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
         rows = [row for (table,) in tables for row in sql(f"SELECT * FROM {table}")]
     return any(
-        text.encode() in value if isinstance(value, bytes) else text in str(value)
-        for row in rows
-        for value in row
+        text.encode() in value if isinstance(value, bytes) else text in str(value) for row in rows for value in row
     )

@@ -44,7 +44,5 @@ def saying(*pieces):
 
 
 def sse(events, newline="\n"):
-    frames = (
-        f"event: {event['type']}\ndata: {json.dumps(event, ensure_ascii=False)}\n\n" for event in events
-    )
+    frames = (f"event: {event['type']}\ndata: {json.dumps(event, ensure_ascii=False)}\n\n" for event in events)
     return "".join(frames).replace("\n", newline).encode()

@@ -42,9 +42,7 @@ class Library:
 
     def listed(self, **query):
         page = self.page(**query)
-        return page["conversations"] + (
-            self.listed(**query | {"cursor": page["next"]}) if page["next"] else []
-        )
+        return page["conversations"] + (self.listed(**query | {"cursor": page["next"]}) if page["next"] else [])
 
     def titles(self, **query):
         return [conversation["title"] for conversation in self.listed(**query)]

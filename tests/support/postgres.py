@@ -30,9 +30,7 @@ class Postgres:
             shutil.chown(self._folder, self._user)
         with socket.create_server(("127.0.0.1", 0)) as free:
             self._port = free.getsockname()[1]
-        self._spawn(
-            "initdb", "--username=rillet", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync"
-        ).wait()
+        self._spawn("initdb", "--username=rillet", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync").wait()
 
     def __enter__(self):
         self.start()
@@ -43,9 +41,7 @@ class Postgres:
         shutil.rmtree(self._folder)
 
     def start(self):
-        self.process = self._spawn(
-            "postgres", "-h", "127.0.0.1", "-p", str(self._port), "-k", "", *self._options
-        )
+        self.process = self._spawn("postgres", "-h", "127.0.0.1", "-p", str(self._port), "-k", "", *self._options)
         until(self._answers, "PostgreSQL has started")
 
     def crash(self):

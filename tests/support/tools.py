@@ -23,9 +23,7 @@ class LiveReply:
 
     def reloaded(self):
         self.response.close()
-        return LiveReply(
-            self._library, self._library.request("GET", f"/replies/{self.id}/events", stream=True)
-        )
+        return LiveReply(self._library, self._library.request("GET", f"/replies/{self.id}/events", stream=True))
 
     def next(self, kind):
         for line in self._lines:

@@ -57,9 +57,7 @@ class Index:
 
 @pytest.fixture
 def index(tmp_path, monkeypatch):
-    monkeypatch.setattr(
-        fulltext, "SMALL_INDEX_PAGES", 0
-    )  # So that a purge merges, as it does in a large one.
+    monkeypatch.setattr(fulltext, "SMALL_INDEX_PAGES", 0)  # So that a purge merges, as it does in a large one.
     return Index(tmp_path)
 
 

@@ -59,9 +59,7 @@ PACKAGINGS = {
     "UTF-16": CLAUDE.encode("utf-16"),
     "wrapped": {"version": 3, "conversations": sample("claude")},
     "a conversation to a line": b"\n".join(map(encoded, sample("claude"))),
-    "zipped again on a Mac": zipped(
-        {"data/Conversations.JSON": sample("claude"), "__MACOSX/._c.json": b"\0"}
-    ),
+    "zipped again on a Mac": zipped({"data/Conversations.JSON": sample("claude"), "__MACOSX/._c.json": b"\0"}),
     "renamed in the zip": zipped({"mine.json": sample("claude"), "users.json": [claude_chat("x", "unread")]}),
     "a zip of zips": zipped(
         {f"{at}.zip": zipped({"conversations.json": [c]}) for at, c in enumerate(sample("claude"))}
@@ -126,9 +124,7 @@ def test_a_conversation_past_the_size_limit_is_passed_over(store):
     assert "limit of 40 MB" in report.problems[0]
 
 
-@pytest.mark.parametrize(
-    ("ending", "cause"), [(b'{"uuid": "\xe9\x9b', "cut short"), (b"{oops}]", "not well-formed")]
-)
+@pytest.mark.parametrize(("ending", "cause"), [(b'{"uuid": "\xe9\x9b', "cut short"), (b"{oops}]", "not well-formed")])
 def test_what_comes_before_the_damage_is_kept(store, ending, cause):
     report = store.import_(b"[" + encoded(claude_chat("whole", "Hi")) + b"," + ending)
     assert counts(report) == (1, 0, 0, 1)
@@ -180,13 +176,9 @@ def test_an_archive_past_a_limit_is_refused(store, monkeypatch, limit):
 def test_images_stop_where_the_conversation_could_not_go_on(store, monkeypatch):
     monkeypatch.setattr(foreign, "MOST_PICTURES", 1)
     chats = sample("chatgpt")
-    chats[0]["mapping"]["ask"]["message"]["metadata"]["attachments"].append(
-        {"id": "file-Second1", "name": "b.png"}
-    )
+    chats[0]["mapping"]["ask"]["message"]["metadata"]["attachments"].append({"id": "file-Second1", "name": "b.png"})
     store.import_(
-        zipped(
-            {"conversations.json": chats, "file_00000000abc1.dat": picture(), "file-Second1-b.png": picture()}
-        )
+        zipped({"conversations.json": chats, "file_00000000abc1.dat": picture(), "file-Second1-b.png": picture()})
     )
     prompt = store.chats()["Ferns"]["turns"][0]
     assert len(prompt["files"]) == 1

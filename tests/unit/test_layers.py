@@ -28,9 +28,7 @@ def each_import():
 
 
 def test_no_import_points_up():
-    assert [
-        each for each in each_import() if each[2][0] == "webapp" and depth(each[2][1]) < depth(each[1])
-    ] == []
+    assert [each for each in each_import() if each[2][0] == "webapp" and depth(each[2][1]) < depth(each[1])] == []
 
 
 def test_the_protocol_does_no_io():

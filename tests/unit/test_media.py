@@ -27,9 +27,7 @@ def test_text_is_the_same_however_it_was_saved(encoding, newline):
     assert prepare(TABLE.replace("\n", newline).encode(encoding)) == Media(TEXT, TABLE.encode())
 
 
-@pytest.mark.parametrize(
-    "text", [b"<svg onload='x'/>", b"GIF89a is a format", b"sign = '%PDF-'", b"\x1b[1mlog"]
-)
+@pytest.mark.parametrize("text", [b"<svg onload='x'/>", b"GIF89a is a format", b"sign = '%PDF-'", b"\x1b[1mlog"])
 def test_text_that_resembles_something_else(text):
     assert prepare(text) == Media(TEXT, text)
 
@@ -71,9 +69,7 @@ def test_a_flawed_tag_does_not_cost_the_photo():
     ],
 )
 def test_colours_survive(mode, colour, kind, shown):
-    assert reopened(saved(Image.new(mode, (8, 8), colour), kind)).getpixel((4, 4)) == pytest.approx(
-        shown, abs=3
-    )
+    assert reopened(saved(Image.new(mode, (8, 8), colour), kind)).getpixel((4, 4)) == pytest.approx(shown, abs=3)
 
 
 def test_an_image_too_heavy_for_base64_is_made_lighter():

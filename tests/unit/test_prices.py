@@ -41,9 +41,7 @@ def test_the_listed_rates_are_anthropics(model, rates):
 
 
 def test_cached_tokens_count_toward_a_long_prompts_higher_rate():
-    long = message(
-        "claude-haiku-5-5", input_tokens=1, cache_read_input_tokens=100_000, output_tokens=1_000_000
-    )
+    long = message("claude-haiku-5-5", input_tokens=1, cache_read_input_tokens=100_000, output_tokens=1_000_000)
     assert PRICES.cost([long])["output"] == 2.5
 
 

@@ -80,9 +80,7 @@ def find(connection: sa.Connection, token: str) -> Link | None:
 def _get(connection: sa.Connection, token: str) -> Link:
     if link := find(connection, token):
         return link
-    raise Refusal(
-        "This link has been used, has expired or was withdrawn. Ask an administrator for another.", 404
-    )
+    raise Refusal("This link has been used, has expired or was withdrawn. Ask an administrator for another.", 404)
 
 
 def _issue(

@@ -112,9 +112,7 @@ def change(database: Database, member_id: str, changes: Changes) -> Member:
     return member
 
 
-def set_password(
-    connection: sa.Connection, member_id: str, password_hash: str, keep_session: str = ""
-) -> None:
+def set_password(connection: sa.Connection, member_id: str, password_hash: str, keep_session: str = "") -> None:
     members.update(connection, member_id, password_hash=password_hash)
     sessions.end_all(connection, member_id, but=keep_session)
     links.remove(connection, member_id=member_id)

@@ -39,8 +39,6 @@ def describe(database: Database) -> Json:
         invitations = links.matching(connection, kind="invitation")
         return {
             "members": [member._asdict() for member in members.everyone(connection)],
-            "invitations": [
-                {"id": link.id, "note": link.note, "expires_at": link.expires_at} for link in invitations
-            ],
+            "invitations": [{"id": link.id, "note": link.note, "expires_at": link.expires_at} for link in invitations],
             "rules": rules(connection),
         }

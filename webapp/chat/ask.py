@@ -56,11 +56,7 @@ class Chat:
         tools = self._tools_for(owner_id, question, endpoint)
 
         def plan(connection: sa.Connection) -> Plan:
-            place = (
-                _standalone(owner_id, question)
-                if question.standalone
-                else _placed(connection, owner_id, question)
-            )
+            place = _standalone(owner_id, question) if question.standalone else _placed(connection, owner_id, question)
             model = catalogue.find(place.settings.get("model"))
             attached = files.get(connection, owner_id, place.project_files + place.own_files)
             attachments.check_room(attached, model)
@@ -90,9 +86,7 @@ class Chat:
 
         return self._replies.start(owner_id, idempotency_key, plan)
 
-    def errand(
-        self, owner_id: str, prompt: str, model: str | None = None, max_tokens: int | None = None
-    ) -> str:
+    def errand(self, owner_id: str, prompt: str, model: str | None = None, max_tokens: int | None = None) -> str:
         """The model's whole answer to one prompt, outside any conversation. Thinking counts toward `max_tokens`."""
         settings = Options(model=model, max_tokens=max_tokens, effort="low")
         log = self.ask(owner_id, Question(prompt, settings=settings, standalone=True))
@@ -126,9 +120,7 @@ def _placed(connection: sa.Connection, owner_id: str, question: Question) -> Pla
     own_files = question.files
     if question.conversation_id:
         own_files = turns.file_ids_on_branch(connection, conversation.id, prompt_id)
-    return Place(
-        reply, settings, own_files, project_files, {"prompt_id": prompt_id, "title": conversation.title}
-    )
+    return Place(reply, settings, own_files, project_files, {"prompt_id": prompt_id, "title": conversation.title})
 
 
 def _answer_text(messages: list[Json], ending: Json) -> str:

@@ -18,15 +18,11 @@ MOST_BYTES_PER_TOKEN = 5
 GONE = {"type": "text", "text": "[A file that was attached here has been deleted.]"}
 
 
-def blocks(
-    connection: sa.Connection, owner_id: str, file_ids: Sequence[str], *, documents: bool
-) -> list[Json]:
+def blocks(connection: sa.Connection, owner_id: str, file_ids: Sequence[str], *, documents: bool) -> list[Json]:
     """Without `documents`, for an upstream that would drop them silently, a text file goes as plain text."""
     found = files.find(connection, owner_id, file_ids)
     return [
-        _block(found[file_id], files.data_of(connection, owner_id, file_id), documents)
-        if file_id in found
-        else GONE
+        _block(found[file_id], files.data_of(connection, owner_id, file_id), documents) if file_id in found else GONE
         for file_id in file_ids
     ]
 

@@ -43,9 +43,7 @@ def read(database: Database, owner_id: str, conversation_id: str, last: int | No
     return {name: getattr(conversation, name) for name in SHOWN} | {
         "cost": cost,
         "earlier": len(path) - len(shown),
-        "turns": [
-            _present(conversation, turn, attached) | {"siblings": children[turn.parent_id]} for turn in shown
-        ],
+        "turns": [_present(conversation, turn, attached) | {"siblings": children[turn.parent_id]} for turn in shown],
     }
 
 

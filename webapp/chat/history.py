@@ -47,9 +47,7 @@ def build_messages(branch: Sequence[Exchange]) -> list[Json]:
         if prompt := list(_prompt_blocks(exchange)):
             messages.append({"role": "user", "content": prompt})
         exact_from = (exchange.outcome.get("portable_before") or 0) if position >= first_exact else None
-        messages += replay.turns(
-            exchange.outcome, exchange.offered_tools, exact_from, call_ids, resuming=current
-        )
+        messages += replay.turns(exchange.outcome, exchange.offered_tools, exact_from, call_ids, resuming=current)
     return messages
 
 

@@ -28,9 +28,7 @@ MAX_TOOL_ROUNDS = 25
 MAX_REQUEST_BYTES = 32_000_000
 BUDGET_ERRORS = {402: "budget_spent", 429: "budget_held"}
 HISTORY_REFUSED = re.compile(r"^messages\.\d|thinking|signature|encrypted_")
-TOO_MANY_ROUNDS = Result.error(
-    f"This call was not run: one reply may have {MAX_TOOL_ROUNDS} rounds of tools."
-)
+TOO_MANY_ROUNDS = Result.error(f"This call was not run: one reply may have {MAX_TOOL_ROUNDS} rounds of tools.")
 
 
 @dataclass
@@ -64,9 +62,7 @@ class ChatPolicy:
         except Refusal as error:
             raise UpstreamError("unreachable", str(error)) from error
         if len(body) > MAX_REQUEST_BYTES:
-            raise UpstreamError(
-                "request_too_large", f"It has {len(body):,} bytes; the limit is {MAX_REQUEST_BYTES:,}."
-            )
+            raise UpstreamError("request_too_large", f"It has {len(body):,} bytes; the limit is {MAX_REQUEST_BYTES:,}.")
         if self.tools:
             images_left = attachments.most_pictures(self.model) - body.count(b'"type":"image"')
             self._room = Room(attachments.MAX_ENCODED_BYTES - len(body), images_left)
@@ -97,9 +93,7 @@ class ChatPolicy:
         return False
 
     def _answer(self, producer: Producer, calls: list[Json]) -> bool:
-        tool_round = ToolRound(
-            producer, self.tools, self._room, self.reply.owner_id, self.database, self.settings
-        )
+        tool_round = ToolRound(producer, self.tools, self._room, self.reply.owner_id, self.database, self.settings)
         self._tool_rounds += 1
         if self._tool_rounds <= MAX_TOOL_ROUNDS:
             return tool_round.answer(calls)

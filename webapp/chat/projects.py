@@ -27,9 +27,7 @@ class Changes(msgspec.Struct, forbid_unknown_fields=True):
 
 def listing(database: Database, owner_id: str) -> Json:
     with database.read() as connection:
-        found = sorted(
-            projects.of_owner(connection, owner_id), key=lambda each: (each.name.casefold(), each.id)
-        )
+        found = sorted(projects.of_owner(connection, owner_id), key=lambda each: (each.name.casefold(), each.id))
         return {"projects": [_present(connection, project) for project in found]}
 
 

@@ -72,7 +72,5 @@ def add_turns(
         turns.add(connection, conversation.id, Node(prompt_id, parent_id), question.prompt)
         files.attach(connection, conversation.owner_id, prompt_id, question.files)
     turns.add(connection, conversation.id, Node(reply_id, prompt_id), None)
-    conversations.update(
-        connection, conversation, settings=settings, leaf_id=reply_id, updated_at=time.time()
-    )
+    conversations.update(connection, conversation, settings=settings, leaf_id=reply_id, updated_at=time.time())
     return prompt_id

@@ -86,18 +86,12 @@ def _first_use(call: Json, call_ids: set[str]) -> bool:
     return True
 
 
-def _with_server_calls_paired(
-    contents: list[list[Json]], call_ids: set[str], *, resuming: bool
-) -> list[list[Json]]:
+def _with_server_calls_paired(contents: list[list[Json]], call_ids: set[str], *, resuming: bool) -> list[list[Json]]:
     """A server tool's result may come a round after its call, so only a reply that goes on may lack one."""
     blocks = [block for content in contents for block in content]
     answered = {block.get("tool_use_id") for block in blocks if _is_server_result(block)}
     calls = [block for block in blocks if is_tool_call(block) and block["type"] != "tool_use"]
-    kept = {
-        call["id"]
-        for call in calls
-        if (resuming or call.get("id") in answered) and _first_use(call, call_ids)
-    }
+    kept = {call["id"] for call in calls if (resuming or call.get("id") in answered) and _first_use(call, call_ids)}
 
     def stays(block: Json) -> bool:
         if _is_server_result(block):

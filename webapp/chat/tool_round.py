@@ -102,9 +102,7 @@ class ToolRound:
 
     def report(self, call: Json, result: Result) -> None:
         content = [self.room.admit(block) for block in result.content]
-        self.producer.emit(
-            "reply_tool_result", tool_use_id=call["id"], content=content, is_error=result.is_error
-        )
+        self.producer.emit("reply_tool_result", tool_use_id=call["id"], content=content, is_error=result.is_error)
 
     # Without the database the user is only asked once more, which is no reason to end a reply.
 

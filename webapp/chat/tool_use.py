@@ -40,9 +40,7 @@ class Offer:
     def tools(self) -> dict[str, Tool]:
         if not self._may_use_mcp():
             return {CLOCK.name: CLOCK}
-        return {
-            name: self._checked(tool) if tool.server else tool for name, tool in self.toolbox.tools().items()
-        }
+        return {name: self._checked(tool) if tool.server else tool for name, tool in self.toolbox.tools().items()}
 
     def problems(self) -> list[str]:
         return self.toolbox.problems() if self._may_use_mcp() else []

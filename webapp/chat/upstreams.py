@@ -51,9 +51,7 @@ class Upstreams:
             from webapp.mock import DEMO_PROMPTS
 
             prompts = [prompt._asdict() for prompt in DEMO_PROMPTS]
-        shown_url = (
-            (self._settings.base_url if admin else ANTHROPIC_URL) if endpoint.demo else endpoint.base_url
-        )
+        shown_url = (self._settings.base_url if admin else ANTHROPIC_URL) if endpoint.demo else endpoint.base_url
         return {
             "demo": endpoint.demo,
             "source": "demo" if endpoint.demo else "environment" if fixed else "saved",

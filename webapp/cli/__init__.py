@@ -53,6 +53,4 @@ def main(ctx: click.Context, /, no_browser: bool, **options: object) -> None:
 
         serve(settings.load(**options), open_browser=not no_browser)
     elif no_browser or any(value is not None for value in options.values()):
-        raise SetupError(
-            f"Options before a command are for serving. Put them after `{ctx.invoked_subcommand}`."
-        )
+        raise SetupError(f"Options before a command are for serving. Put them after `{ctx.invoked_subcommand}`.")

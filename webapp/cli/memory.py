@@ -11,9 +11,7 @@ CROWD = 50
 def use_system_allocator() -> None:
     """Starts this process again if need be. Python's own allocator keeps half of what a crowd took."""
     if sys.platform == "linux" and "PYTHONMALLOC" not in os.environ:
-        os.execve(
-            sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {"PYTHONMALLOC": "malloc"}
-        )
+        os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {"PYTHONMALLOC": "malloc"})
 
 
 class Memory:

@@ -100,12 +100,8 @@ def listen(host: str, port: int) -> socket.socket:
         return socket.create_server((host, port), family=family, backlog=BACKLOG)
     except (OSError, UnicodeError, TypeError) as error:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
-            raise SetupError(
-                f"Port {port} is in use. Stop what is using it, or pass another --port."
-            ) from error
-        raise SetupError(
-            f"Cannot listen on {host} port {port} ({error}). Check --host and --port."
-        ) from error
+            raise SetupError(f"Port {port} is in use. Stop what is using it, or pass another --port.") from error
+        raise SetupError(f"Cannot listen on {host} port {port} ({error}). Check --host and --port.") from error
 
 
 def url_of(listener: socket.socket) -> str:

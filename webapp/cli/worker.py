@@ -21,9 +21,7 @@ from webapp.cli.memory import Memory
 
 CLIENT_PATIENCE_SECONDS = 60  # A client that neither reads nor sends for this long is dropped. It can resume.
 LAST_WRITES_SECONDS = 1
-ACCEPTS_PER_TURN = (
-    4  # So that a burst of new requests neither holds up running streams nor lands on one worker.
-)
+ACCEPTS_PER_TURN = 4  # So that a burst of new requests neither holds up running streams nor lands on one worker.
 
 
 class Worker(GeventWorker):  # type: ignore[misc]
@@ -39,9 +37,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
         memory = Memory()
         [listener] = self.sockets
         listener.setblocking(True)
-        server = StreamServer(
-            listener, functools.partial(self.handle, listener), spawn=Pool(self.worker_connections)
-        )
+        server = StreamServer(listener, functools.partial(self.handle, listener), spawn=Pool(self.worker_connections))
         server.max_accept = ACCEPTS_PER_TURN
         server.start()
         while not self._leave.wait(1) and os.getppid() == self.ppid:

@@ -39,9 +39,7 @@ def respond(log: Log, after: int = 0) -> Response:
         raise _no_answer(log)
     headers = head["headers"] | {"rillet-reply-id": opening["reply_id"]}
     if "body" not in head:
-        return Response(
-            head["status"], headers, _Stream(log, msgspec.convert(opening, Manner), after).pieces()
-        )
+        return Response(head["status"], headers, _Stream(log, msgspec.convert(opening, Manner), after).pieces())
     _ending(log)  # So that a caller who has its message finds it in the ledger.
     return whole(head["status"], headers, head["content_type"], base64.b64decode(head["body"]))
 
@@ -49,9 +47,7 @@ def respond(log: Log, after: int = 0) -> Response:
 def whole(status: int, headers: dict[str, str], content_type: str, body: bytes) -> Response:
     """Passes on anything but a redirect or a web page, which come of a wrong base URL and not of the API."""
     if status < 400 and (status, content_type) != (200, "application/json"):
-        raise Refusal(
-            f"The upstream's answer is not the API's (HTTP {status}). Check Rillet's base URL.", 502
-        )
+        raise Refusal(f"The upstream's answer is not the API's (HTTP {status}). Check Rillet's base URL.", 502)
     return Response(status, headers | {"content-type": content_type or "application/octet-stream"}, body)
 
 

@@ -58,9 +58,7 @@ class Gateway:
         model, max_tokens, body = request.fields.model, request.fields.max_tokens, request.body or b""
         self._check_limits(key, request)
         reply = Reply(new_id(), key.owner_id, None)
-        tab = Tab(
-            reply.id, key.owner_id, key.id, charges.model_name(model), endpoint.demo, charges.tokens_in(body)
-        )
+        tab = Tab(reply.id, key.owner_id, key.id, charges.model_name(model), endpoint.demo, charges.tokens_in(body))
         most_tokens = min(max(max_tokens, 0), MOST_TOKENS) if isinstance(max_tokens, int) else MOST_TOKENS
         meter = Meter(self._replies.prices, tab, most_tokens, len(body), key.budget)
         if key.budget is not None:
@@ -87,9 +85,7 @@ class Gateway:
         except (UpstreamError, BrokenStream) as error:
             raise Refusal(str(error), 502) from error
         answer.close()
-        return follower.whole(
-            answer.status, answer.headers, answer.content_type, answer.kept.get("body", b"")
-        )
+        return follower.whole(answer.status, answer.headers, answer.content_type, answer.kept.get("body", b""))
 
     def find(self, caller: Caller, reply_id: str) -> Call:
         with self._database.read() as connection:

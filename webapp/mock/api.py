@@ -100,11 +100,7 @@ def _read_body() -> Json:
         raise ApiError(400, f"The request body is not a valid JSON object: {error}") from None
     level: list[object] = [body]
     for _ in range(DEEPEST_BODY):
-        inner = (
-            item.values() if isinstance(item, dict) else item
-            for item in level
-            if isinstance(item, dict | list)
-        )
+        inner = (item.values() if isinstance(item, dict) else item for item in level if isinstance(item, dict | list))
         level = [value for values in inner for value in values]
     if level:
         raise ApiError(400, f"The request body is nested more than {DEEPEST_BODY} levels deep.")
@@ -120,9 +116,7 @@ def _check_headers(stage: Stage) -> None:
         raise ApiError(401)
     version = request.headers.get("anthropic-version")
     if version not in VERSIONS:
-        raise invalid(
-            "anthropic-version", f"{version!r} is not a valid version" if version else "header is required"
-        )
+        raise invalid("anthropic-version", f"{version!r} is not a valid version" if version else "header is required")
 
 
 def _check_body(stage: Stage, body: Json, *, counting: bool) -> None:

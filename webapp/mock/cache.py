@@ -47,9 +47,7 @@ class PromptCache:
             for index, prefix in enumerate(prefixes)
             if prefix.marker and prefix.tokens >= minimum
         ]
-        near = (
-            prefix for index, _ in marked for prefix in prefixes[max(0, index - LOOKBACK_BLOCKS) : index + 1]
-        )
+        near = (prefix for index, _ in marked for prefix in prefixes[max(0, index - LOOKBACK_BLOCKS) : index + 1])
         cached = read = max((prefix.tokens for prefix in near if prefix.key in self._expiry), default=0)
         written = dict.fromkeys(LIFETIMES, 0)
         for index, ttl in marked:

@@ -51,9 +51,7 @@ def requests() -> Response:
     stage: Stage = g.stage
     path, cue_id = request.args.get("path"), request.args.get("scenario", type=int)
     described = (exchange.describe() for exchange in stage.exchanges)
-    chosen = [
-        item for item in described if path in (None, item["path"]) and cue_id in (None, item["scenario"])
-    ]
+    chosen = [item for item in described if path in (None, item["path"]) and cue_id in (None, item["scenario"])]
     return Response(msgspec.json.encode({"requests": chosen}), mimetype="application/json")
 
 
@@ -61,9 +59,7 @@ def requests() -> Response:
 def configure() -> Json:
     stage: Stage = g.stage
     given = _read(Settings)
-    stage.settings = msgspec.structs.replace(
-        stage.settings, **{name: getattr(given, name) for name in _read(dict)}
-    )
+    stage.settings = msgspec.structs.replace(stage.settings, **{name: getattr(given, name) for name in _read(dict)})
     return msgspec.structs.asdict(stage.settings)
 
 

@@ -14,9 +14,7 @@ WORD = re.compile(r"\s*\S{1,12}|\s+")
 
 def stream(message: Json, scenario: Scenario) -> Iterator[Json]:
     usage = message["usage"]
-    so_far = {name: value for name, value in usage.items() if name != "server_tool_use"} | {
-        "output_tokens": 1
-    }
+    so_far = {name: value for name, value in usage.items() if name != "server_tool_use"} | {"output_tokens": 1}
     yield {
         "type": "message_start",
         "message": message | dict.fromkeys(STOP_FIELDS) | {"content": [], "usage": so_far},
@@ -54,9 +52,7 @@ def _take_apart(block: Json, scenario: Scenario) -> tuple[Json, list[Json]]:
         deltas.append({"type": "signature_delta", "signature": block["signature"]})
         return block | {"thinking": "", "signature": ""}, deltas
     if block["type"] == "text":
-        cited = [
-            {"type": "citations_delta", "citation": citation} for citation in block.get("citations") or ()
-        ]
+        cited = [{"type": "citations_delta", "citation": citation} for citation in block.get("citations") or ()]
         start: Json = block | {"text": ""} | ({"citations": []} if cited else {})
         return start, cited + [{"type": "text_delta", "text": piece} for piece in pieces]
     return block, []

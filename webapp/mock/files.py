@@ -41,11 +41,7 @@ def _read_entries(path: Path) -> list[Any]:
     except UnicodeDecodeError:
         raise ValueError("it is not UTF-8 text; save it as UTF-8") from None
     document = tomllib.loads(text) if suffix == ".toml" else json.loads(text)
-    if (
-        not isinstance(document, dict)
-        or set(document) != {"scenario"}
-        or not isinstance(document["scenario"], list)
-    ):
+    if not isinstance(document, dict) or set(document) != {"scenario"} or not isinstance(document["scenario"], list):
         raise ValueError("it should hold only a list named `scenario` ([[scenario]] tables in TOML)")
     return document["scenario"]
 

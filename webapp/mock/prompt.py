@@ -26,9 +26,7 @@ class Part(NamedTuple):
 
     def fingerprint(self) -> bytes:
         """What the model reads of the block. Cache markers and null fields do not count."""
-        read = {
-            key: value for key, value in self.block.items() if key != "cache_control" and value is not None
-        }
+        read = {key: value for key, value in self.block.items() if key != "cache_control" and value is not None}
         return msgspec.json.encode([self.role, read], order="sorted")
 
 

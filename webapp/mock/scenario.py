@@ -77,9 +77,7 @@ class Scenario(Struct, kw_only=True, forbid_unknown_fields=True):
     def _check_nothing_is_ignored(self) -> None:
         composed = self.text is not None or self.thinking is not None or bool(self.blocks)
         if composed + sum(source is not None for source in (self.events, self.sse, self.body)) > 1:
-            raise ValueError(
-                "Give only one of `text` (with `thinking` and `blocks`), `events`, `sse` and `body`"
-            )
+            raise ValueError("Give only one of `text` (with `thinking` and `blocks`), `events`, `sse` and `body`")
         if composed and (self.status != 200 or self.path != "/v1/messages"):
             raise ValueError("A message comes only with status 200 from /v1/messages; use `body` or `error`")
         if self.error and self.status == 200 and self.error_after is None:

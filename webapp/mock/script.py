@@ -28,9 +28,7 @@ class Script:
     def error(self) -> Json:
         """The body of the error that the scenario sends, as its response or in mid-stream."""
         status = self.scenario.status
-        body = ApiError(
-            status if status != 200 else status_of({"type": "overloaded_error"} | self.scenario.error)
-        ).body
+        body = ApiError(status if status != 200 else status_of({"type": "overloaded_error"} | self.scenario.error)).body
         return body | {"error": body["error"] | self.scenario.error}
 
     def place(self, point: Point) -> int | None:
@@ -43,9 +41,7 @@ class Script:
 
     def steps(self) -> Iterator[bytes | str]:
         """Bytes to write at once, and between them the names of interruptions."""
-        places = [
-            (at, action) for action, point in self.scenario.points if (at := self.place(point)) is not None
-        ]
+        places = [(at, action) for action, point in self.scenario.points if (at := self.place(point)) is not None]
         sent = 0
         for place, action in sorted(places, key=lambda pair: pair[0]):
             yield from self._writes(self.frames[sent:place])

@@ -77,9 +77,7 @@ def _add_headers(response: Response) -> Response:
     if request.origin and _names_loopback(request.origin):
         response.headers["access-control-allow-origin"] = request.origin
         response.headers["access-control-allow-methods"] = "GET, POST, PATCH"
-        response.headers["access-control-allow-headers"] = request.headers.get(
-            "access-control-request-headers", ""
-        )
+        response.headers["access-control-allow-headers"] = request.headers.get("access-control-request-headers", "")
         response.headers["access-control-expose-headers"] = "*"
     return response
 

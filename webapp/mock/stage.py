@@ -111,13 +111,9 @@ class Stage:
         if not self.flowing.is_set():
             self.flowing.set()
             return
-        under_way = [
-            item.cue for item in self.exchanges if item.cue and item.holds_left and not item.ended_at
-        ]
+        under_way = [item.cue for item in self.exchanges if item.cue and item.holds_left and not item.ended_at]
         in_line = [
-            cue
-            for cue in self.cues.values()
-            if cue.in_line and (cue.scenario.holds or cue.scenario.hold_headers)
+            cue for cue in self.cues.values() if cue.in_line and (cue.scenario.holds or cue.scenario.hold_headers)
         ]
         for cue in under_way or in_line[:1]:
             cue.releases.release()

@@ -30,12 +30,8 @@ class Cause(NamedTuple):
 COMPLETE = Cause("complete")
 STOPPED = Cause("stopped")
 SHUT_DOWN = Cause("interrupted", {"type": "shutdown", "message": "Rillet was shut down during this reply."})
-ORPHANED = Cause(
-    "interrupted", {"type": "server_died", "message": "Rillet stopped running during this reply."}
-)
-OUR_BUG = Cause(
-    "failed", {"type": "internal_error", "message": "Rillet had an error of its own. Its log has more."}
-)
+ORPHANED = Cause("interrupted", {"type": "server_died", "message": "Rillet stopped running during this reply."})
+OUR_BUG = Cause("failed", {"type": "internal_error", "message": "Rillet had an error of its own. Its log has more."})
 
 
 def because_of(error: UpstreamError) -> Cause:
@@ -57,9 +53,7 @@ class Ending:
     charge: Line
 
     @classmethod
-    def of(
-        cls, tab: Tab, cause: Cause, log: Log, transcript: Transcript, ms: int, prices: Prices
-    ) -> "Ending":
+    def of(cls, tab: Tab, cause: Cause, log: Log, transcript: Transcript, ms: int, prices: Prices) -> "Ending":
         contents = transcript.contents()
         summary = transcript.summary(contents["messages"], ms)
         summary |= {"cost": prices.cost(contents["messages"]), "scripted": tab.scripted}
@@ -80,11 +74,7 @@ class Ending:
             "error": (self.outcome["error"] or {}).get("type"),
         }
         facts |= {name: self.outcome["summary"][name] for name in LOGGED} | {"request_id": self.request_id}
-        shown = (
-            f"{name}={msgspec.json.encode(value).decode()}"
-            for name, value in facts.items()
-            if value is not None
-        )
+        shown = (f"{name}={msgspec.json.encode(value).decode()}" for name, value in facts.items() if value is not None)
         logger.info("reply %s", " ".join(shown))
 
 

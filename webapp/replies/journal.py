@@ -86,9 +86,7 @@ class Journal:
 
     def wait(self) -> None:
         next_commit = (
-            WATCHED_COMMIT_SECONDS
-            if self._watched
-            else self._all_stored_at + COMMIT_SECONDS - time.monotonic()
+            WATCHED_COMMIT_SECONDS if self._watched else self._all_stored_at + COMMIT_SECONDS - time.monotonic()
         )
         self._wanted.wait(max(next_commit, 0.001) if self.live or self._doubtful else None)
         self._wanted.clear()

@@ -27,15 +27,11 @@ def catch_up(connection: sa.Connection, reply_id: str, log: Log) -> None:
 class Mirrors:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._logs: WeakValueDictionary[str, Log] = (
-            WeakValueDictionary()
-        )  # A log goes with its last follower.
+        self._logs: WeakValueDictionary[str, Log] = WeakValueDictionary()  # A log goes with its last follower.
         self._remind_at = 0.0
 
     def get(self, reply_id: str) -> Log:
-        log = self._logs.setdefault(
-            reply_id, Log()
-        )  # Before the read, during which another follower may come.
+        log = self._logs.setdefault(reply_id, Log())  # Before the read, during which another follower may come.
         if log.ending is None:
             with self._database.read() as connection:
                 catch_up(connection, reply_id, log)

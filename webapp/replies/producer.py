@@ -104,9 +104,7 @@ class Producer:
             try:
                 return self._round()
             except UpstreamError as error:
-                if self.transcript.rounds[-1].answered or not (
-                    retry := self._policy.retry(error, self.transcript)
-                ):
+                if self.transcript.rounds[-1].answered or not (retry := self._policy.retry(error, self.transcript)):
                     raise
                 delay, portable = retry
                 reason = error.as_json()
@@ -136,9 +134,7 @@ class Producer:
             self.emit("reply_round", status=None, request_id=None, headers={})
             raise
         request_id = answer.headers.get("request-id")
-        self.emit(
-            "reply_round", status=answer.status, request_id=request_id, headers=answer.headers, **answer.kept
-        )
+        self.emit("reply_round", status=answer.status, request_id=request_id, headers=answer.headers, **answer.kept)
         return answer
 
     def _read(self, answer: Answer) -> None:

@@ -63,9 +63,7 @@ class Replies:
         live = None
         try:
             with self._journal.transaction() as connection:
-                earlier = idempotency_key and replies.by_idempotency_key(
-                    connection, owner_id, idempotency_key
-                )
+                earlier = idempotency_key and replies.by_idempotency_key(connection, owner_id, idempotency_key)
                 if not earlier:
                     live = self._open(connection, plan(connection), idempotency_key)
         except Unavailable:
@@ -131,9 +129,7 @@ class Replies:
 
     def _open(self, connection: sa.Connection, plan: Plan, idempotency_key: str | None) -> Live:
         if len(self._journal.live) >= self._settings.max_replies:
-            raise Refusal(
-                f"Rillet is carrying its limit of {self._settings.max_replies} replies. Try again soon.", 429
-            )
+            raise Refusal(f"Rillet is carrying its limit of {self._settings.max_replies} replies. Try again soon.", 429)
         opening = {"reply_id": plan.reply.id, "conversation_id": plan.reply.conversation_id, **plan.opening}
         producer = Producer(opening, plan.policy, self._pace, self._settings.stall_seconds)
         live = Live(plan.reply.id, producer, plan.meter.tab)

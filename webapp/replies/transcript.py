@@ -58,9 +58,7 @@ class Transcript:
     def __init__(self) -> None:
         self.rounds: list[Round] = []
         self.tool_results: Json = {}
-        self.portable_before: int | None = (
-            None  # Set once the API has refused the history: see `chat.history`.
-        )
+        self.portable_before: int | None = None  # Set once the API has refused the history: see `chat.history`.
         self._last_ms = 0
 
     @classmethod

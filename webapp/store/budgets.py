@@ -80,9 +80,7 @@ def put(connection: sa.Connection, owner_id: str, dollars: float | None) -> None
 
 
 def standing(connection: sa.Connection, tab: Tab, since: str, *, of_key: bool) -> Standing:
-    return Standing(
-        *connection.execute(_OF_KEY if of_key else _OF_MEMBER, tab._asdict() | {"since": since}).one()
-    )
+    return Standing(*connection.execute(_OF_KEY if of_key else _OF_MEMBER, tab._asdict() | {"since": since}).one())
 
 
 def open_tab(connection: sa.Connection, tab: Tab, reserved: float) -> None:

@@ -34,13 +34,9 @@ def get(connection: sa.Connection, key_id: str, reply_id: str) -> Reply:
 
 def latest(connection: sa.Connection, owner_id: str, count: int) -> list[Json]:
     query = (
-        sa.select(
-            *replies.c["id", "status", "created_at", "outcome"], calls.c.model, app_keys.c.name.label("key")
-        )
+        sa.select(*replies.c["id", "status", "created_at", "outcome"], calls.c.model, app_keys.c.name.label("key"))
         .join_from(calls, replies)
         .outerjoin(app_keys, app_keys.c.id == calls.c.key_id)
         .where(replies.c.owner_id == owner_id, replies.c.conversation_id.is_(None))
     )
-    return [
-        row._asdict() for row in connection.execute(query.order_by(replies.c.created_at.desc()).limit(count))
-    ]
+    return [row._asdict() for row in connection.execute(query.order_by(replies.c.created_at.desc()).limit(count))]

@@ -50,17 +50,13 @@ def insert(connection: sa.Connection, conversation: Conversation) -> None:
     connection.execute(_ADD, conversation._asdict())
 
 
-def find(
-    connection: sa.Connection, owner_id: str, conversation_id: str, *, lock: bool = False
-) -> Conversation | None:
+def find(connection: sa.Connection, owner_id: str, conversation_id: str, *, lock: bool = False) -> Conversation | None:
     names = {"owner": owner_id, "conversation": conversation_id}
     row = connection.execute(_GET_LOCKED if lock else _GET, names).first()
     return Conversation(*row) if row else None
 
 
-def get(
-    connection: sa.Connection, owner_id: str, conversation_id: str, *, lock: bool = False
-) -> Conversation:
+def get(connection: sa.Connection, owner_id: str, conversation_id: str, *, lock: bool = False) -> Conversation:
     if conversation := find(connection, owner_id, conversation_id, lock=lock):
         return conversation
     raise Refusal("There is no such conversation.", 404)

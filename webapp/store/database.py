@@ -19,9 +19,7 @@ LOCK_PATIENCE_SECONDS = 5
 class Unavailable(Refusal):
     def __init__(self, cause: object) -> None:
         self.cause = str(cause).partition("\n")[0]
-        super().__init__(
-            f"Rillet cannot use its database just now ({self.cause}). Try again in a moment.", 503
-        )
+        super().__init__(f"Rillet cannot use its database just now ({self.cause}). Try again in a moment.", 503)
 
 
 class Database(ABC):
@@ -29,9 +27,7 @@ class Database(ABC):
 
     BEGIN: ClassVar[str]
 
-    def __init__(
-        self, url: sa.URL, connect_args: dict[str, object], preamble: list[str], **pool: int
-    ) -> None:
+    def __init__(self, url: sa.URL, connect_args: dict[str, object], preamble: list[str], **pool: int) -> None:
         """`connect_args` must turn the driver's own transactions off. Each connection starts with `preamble`."""
 
         def prepare(connection: Any, _record: object) -> None:

@@ -61,9 +61,7 @@ def totals(
     connection: sa.Connection, selection: Selection, by: Sequence[str], amounts: Sequence[str] = AMOUNTS
 ) -> list[Json]:
     headings = ledger.c[tuple(by)]
-    sums = (
-        sa.cast(sa.func.sum(column), column.type).label(column.name) for column in ledger.c[tuple(amounts)]
-    )
+    sums = (sa.cast(sa.func.sum(column), column.type).label(column.name) for column in ledger.c[tuple(amounts)])
     query = sa.select(*headings, *sums).where(
         ledger.c.day.between(selection.first_day, selection.last_day),
         *(ledger.c[name] == value for name, value in selection.only.items()),

@@ -2,9 +2,7 @@
 
 import sqlalchemy as sa
 
-_LOCK = sa.select(
-    sa.func.pg_advisory_xact_lock(sa.func.hashtextextended(sa.bindparam("name", type_=sa.Text), 0))
-)
+_LOCK = sa.select(sa.func.pg_advisory_xact_lock(sa.func.hashtextextended(sa.bindparam("name", type_=sa.Text), 0)))
 
 
 def exclusively(connection: sa.Connection, name: str, *, patiently: bool = False) -> None:

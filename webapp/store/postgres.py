@@ -32,9 +32,7 @@ class Postgres(Database):
         except (ValueError, sa.exc.ArgumentError):
             raise SetupError("DATABASE_URL must look like postgres://user:password@host:5432/name.") from None
         except ImportError as error:
-            raise SetupError(
-                "DATABASE_URL needs psycopg. Install Rillet with its `postgres` extra."
-            ) from error
+            raise SetupError("DATABASE_URL needs psycopg. Install Rillet with its `postgres` extra.") from error
 
     def sync(self) -> None:
         """A commit has waited for the disk already."""

@@ -84,17 +84,13 @@ def end(connection: sa.Connection, reply_id: str, status: str, outcome: Json, lo
     """False if it had ended already."""
     summary = outcome["summary"]
     cost = None if summary["scripted"] else (summary["cost"] or {}).get("total")
-    connection.execute(
-        _END, {"reply": reply_id, "status": status, "outcome": outcome, "cost": cost, "log": log}
-    )
+    connection.execute(_END, {"reply": reply_id, "status": status, "outcome": outcome, "cost": cost, "log": log})
     return connection.execute(_RELEASE, {"reply": reply_id}).rowcount == 1
 
 
 def old_standalone(connection: sa.Connection, before: float, count: int) -> Sequence[str]:
     old = sa.and_(replies.c.conversation_id.is_(None), replies.c.created_at < before)
-    return connection.scalars(
-        sa.select(replies.c.id).where(old, replies.c.status != "streaming").limit(count)
-    ).all()
+    return connection.scalars(sa.select(replies.c.id).where(old, replies.c.status != "streaming").limit(count)).all()
 
 
 def forget(connection: sa.Connection, reply_ids: Sequence[str]) -> None:

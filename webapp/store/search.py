@@ -16,9 +16,7 @@ _new_turn, _new_title = sa.text("NOT turns.searchable"), sa.text("NOT conversati
 _NEW_TURNS = (
     sa.select(turns.c.id, turns.c.conversation_id, conversations.c.owner_id)
     .join(conversations)
-    .where(
-        _new_turn, ~sa.exists().where(leases.c.reply_id == turns.c.id), conversations.c.deleted_at.is_(None)
-    )
+    .where(_new_turn, ~sa.exists().where(leases.c.reply_id == turns.c.id), conversations.c.deleted_at.is_(None))
     .order_by(turns.c.id)
 )
 _NEW_TITLES = sa.select(conversations.c.id).where(_new_title)
@@ -50,9 +48,7 @@ def claim_turns(connection: sa.Connection, turn_ids: Sequence[str]) -> set[str]:
 def claim_titles(connection: sa.Connection, most: int) -> Sequence[sa.Row[str, str]]:
     """New titles, each after its conversation's id. The caller must add their entries; the old ones are gone."""
     claim = conversations.update().where(conversations.c.id.in_(_NEW_TITLES.limit(most).correlate(None)))
-    titles = connection.execute(
-        claim.values(searchable=True).returning(*conversations.c["id", "title"])
-    ).all()
+    titles = connection.execute(claim.values(searchable=True).returning(*conversations.c["id", "title"])).all()
     if titles:
         theirs = search_entries.c.conversation_id.in_([title.id for title in titles])
         _remove(connection, theirs & search_entries.c.turn_id.is_(None))
@@ -64,9 +60,7 @@ def add(connection: sa.Connection, entries: Sequence[Entry]) -> None:
         places = [{"conversation_id": entry.conversation_id, "turn_id": entry.turn_id} for entry in entries]
         rows = connection.execute(_ADD.returning(search_entries), places)
         words = {(entry.conversation_id, entry.turn_id): entry.words for entry in entries}
-        fulltext.index_of(connection).add(
-            connection, {row.id: words[row.conversation_id, row.turn_id] for row in rows}
-        )
+        fulltext.index_of(connection).add(connection, {row.id: words[row.conversation_id, row.turn_id] for row in rows})
 
 
 def remove_conversation(connection: sa.Connection, conversation_id: str) -> None:

@@ -39,9 +39,7 @@ def still_open(connection: sa.Connection, session_ids: Collection[str]) -> Colle
 
 def add(connection: sa.Connection, session_id: str, member_id: str, expires_at: float) -> None:
     connection.execute(sessions.delete().where(sessions.c.expires_at < time.time()))
-    connection.execute(
-        sessions.insert(), {"id": session_id, "member_id": member_id, "expires_at": expires_at}
-    )
+    connection.execute(sessions.insert(), {"id": session_id, "member_id": member_id, "expires_at": expires_at})
 
 
 def extend(connection: sa.Connection, session_id: str, expires_at: float) -> None:

@@ -67,12 +67,8 @@ class MockControl:
 
     def requests(self, path: str | None = "/v1/messages", scenario: int | None = None) -> list[MockRequest]:
         """The requests to `path` (None for any), oldest first."""
-        filters = {
-            name: value for name, value in (("path", path), ("scenario", scenario)) if value is not None
-        }
-        return [
-            MockRequest(**item) for item in self._call("GET", f"requests?{urlencode(filters)}")["requests"]
-        ]
+        filters = {name: value for name, value in (("path", path), ("scenario", scenario)) if value is not None}
+        return [MockRequest(**item) for item in self._call("GET", f"requests?{urlencode(filters)}")["requests"]]
 
     def wait_for_requests(self, count: int = 1, timeout: float = PATIENCE) -> list[MockRequest]:
         return wait_for(
@@ -82,9 +78,7 @@ class MockControl:
         )
 
     def summary(self) -> str:
-        lines = [
-            f"\n  {item.path} {item.status} {item.refusal or item.state}" for item in self.requests(None)
-        ]
+        lines = [f"\n  {item.path} {item.status} {item.refusal or item.state}" for item in self.requests(None)]
         return f"The mock received:{''.join(lines) or ' nothing'}"
 
     def _call(self, method: str, path: str, body: object = None) -> Any:
@@ -99,9 +93,7 @@ class QueuedReply:
     def release(self) -> None:
         self.mock.release(self.id)
 
-    def wait(
-        self, until: Literal["received", "held", "ended"] = "ended", timeout: float = PATIENCE
-    ) -> MockRequest:
+    def wait(self, until: Literal["received", "held", "ended"] = "ended", timeout: float = PATIENCE) -> MockRequest:
         """Wait until the request that this reply answers has got so far, and return it."""
 
         def look() -> MockRequest | None:

@@ -32,9 +32,7 @@ def claude_mock(claude_mock_server: MockProcess) -> Iterator[MockProcess]:
 
 
 @pytest.fixture(scope="session")
-def rillet_server(
-    claude_mock_server: MockProcess, tmp_path_factory: pytest.TempPathFactory
-) -> Iterator[RilletProcess]:
+def rillet_server(claude_mock_server: MockProcess, tmp_path_factory: pytest.TempPathFactory) -> Iterator[RilletProcess]:
     """The session's Rillet, for fixtures of a wider scope. Tests use `rillet`."""
     with RilletProcess(tmp_path_factory.mktemp("rillet"), env=claude_mock_server.env) as server:
         yield server
@@ -58,9 +56,7 @@ def start_rillet(
 
         def start(*args: str, env: Environment | None = None, data_dir: Path | None = None) -> RilletProcess:
             folder = data_dir or tmp_path_factory.mktemp("rillet")
-            server = servers.enter_context(
-                RilletProcess(folder, *args, env={**claude_mock.env, **(env or {})})
-            )
+            server = servers.enter_context(RilletProcess(folder, *args, env={**claude_mock.env, **(env or {})}))
             servers.callback(lambda: print(server.output(), end=""))
             return server
 

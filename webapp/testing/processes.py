@@ -49,9 +49,7 @@ class ServerProcess:
             start_new_session=True,
         )
         try:
-            self.url = wait_for(
-                self._address, lambda: f"the server has not started:\n{self.output()}", 2 * PATIENCE
-            )
+            self.url = wait_for(self._address, lambda: f"the server has not started:\n{self.output()}", 2 * PATIENCE)
             call("GET", f"{self.url}/healthz")
         except BaseException as error:
             self.__exit__()

@@ -107,14 +107,10 @@ class Server:
 
     def _offer(self, listed: list[types.Tool]) -> None:
         if listed != self._listed:
-            faults = in_thread(
-                lambda: {tool.name: translate.schema_problem(tool.input_schema) for tool in listed}
-            )
+            faults = in_thread(lambda: {tool.name: translate.schema_problem(tool.input_schema) for tool in listed})
             self.tools = [self._tool(tool) for tool in listed if not faults[tool.name]]
             self._left_out = [
-                f"The tool “{name}” of “{self.name}” is left out: {fault}."
-                for name, fault in faults.items()
-                if fault
+                f"The tool “{name}” of “{self.name}” is left out: {fault}." for name, fault in faults.items() if fault
             ]
         self._listed, self._failure = listed, None
 

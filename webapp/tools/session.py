@@ -68,9 +68,7 @@ class Session:
 async def _connected(config: ServerConfig) -> AsyncIterator[Client]:
     if config.command:
         # Of our environment the SDK passes on only HOME, PATH and a few like them.
-        process = StdioServerParameters(
-            command=config.command, args=config.args, env=config.env, cwd=config.cwd
-        )
+        process = StdioServerParameters(command=config.command, args=config.args, env=config.env, cwd=config.cwd)
         async with Client(process, cache=None) as client:
             yield client
     else:

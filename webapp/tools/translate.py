@@ -61,8 +61,7 @@ def _blocks(parts: list[types.ContentBlock], most_images: int) -> Iterator[Json]
             case types.ResourceLink(name=name, uri=uri):
                 yield text_block(f"{name}: {uri}")
             case (
-                types.ImageContent(data=data, mime_type=kind)
-                | types.BlobResourceContents(blob=data, mime_type=kind)
+                types.ImageContent(data=data, mime_type=kind) | types.BlobResourceContents(blob=data, mime_type=kind)
             ) if most_images and (kind or "").startswith("image/"):
                 most_images -= 1
                 yield _image(data)
@@ -77,11 +76,7 @@ def _image(encoded: str) -> Json:
         image = images.prepare(base64.b64decode(encoded))
     except (Unusable, ValueError):
         image = None
-    return (
-        {"type": "image", "source": image.source()}
-        if image
-        else text_block("[An unreadable image was left out.]")
-    )
+    return {"type": "image", "source": image.source()} if image else text_block("[An unreadable image was left out.]")
 
 
 def _shortened(blocks: Iterator[Json]) -> Iterator[Json]:

@@ -92,9 +92,7 @@ def conversation(
     conversation_id = derived_id("chatgpt", source_id)
     reader = _Reader(Attachments(intake, conversation_id), assets)
     messages: list[Message] = []
-    shown_as: dict[
-        str | None, str | None
-    ] = {}  # For each node, itself or its nearest ancestor that is shown.
+    shown_as: dict[str | None, str | None] = {}  # For each node, itself or its nearest ancestor that is shown.
     for node_id, parent_id in parents_first({key: node.parent for key, node in chat.mapping.items()}).items():
         shown_as[node_id] = shown_as.get(parent_id)
         if source := chat.mapping[node_id].message:
@@ -157,11 +155,7 @@ class _Reader:
         elif source.author.role == "assistant" and source.recipient in (None, "all"):
             thoughts = (part for each in content.thoughts or () for part in (each.summary, each.content))
             message.think("\n\n".join(filter(None, thoughts)))
-            text = (
-                fenced(_text(content), content.language or "")
-                if content.content_type == "code"
-                else _text(content)
-            )
+            text = fenced(_text(content), content.language or "") if content.content_type == "code" else _text(content)
             message.say(chatgpt_markup.with_citations(text, metadata.content_references, metadata.citations))
         elif source.author.role == "assistant" and (source.recipient or "").startswith("canmore."):
             message.say(chatgpt_markup.canvas(_text(content)))
@@ -174,9 +168,7 @@ class _Reader:
         names |= {each.id: each.name or "File" for each in metadata.attachments or () if each.id}
         for asset_id, name in names.items():
             asset = self._assets.get(asset_id)
-            self._attachments.attach(
-                message, asset_id, name, functools.partial(_read, asset) if asset else None
-            )
+            self._attachments.attach(message, asset_id, name, functools.partial(_read, asset) if asset else None)
 
     def _draw(self, message: Message, asset_id: str) -> None:
         """A generated image is shown as a tool's result."""

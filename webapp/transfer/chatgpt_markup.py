@@ -40,7 +40,5 @@ def canvas(call: str) -> str:
             return f"**{escaped(str(fields.get('name') or 'Canvas'))}**\n\n{fenced(text, language or 'markdown')}"
         case {"updates": list(updates)}:
             texts = (each.get("replacement") for each in updates if isinstance(each, dict))
-            return "\n\n".join(
-                ["**Canvas, updated**", *(fenced(text) for text in texts if isinstance(text, str))]
-            )
+            return "\n\n".join(["**Canvas, updated**", *(fenced(text) for text in texts if isinstance(text, str))])
     return ""

@@ -86,9 +86,7 @@ def project(fields: Json) -> Iterator[FileRecord | ProjectRecord]:
     for position, document in enumerate(source.docs or ()):
         if document.content:
             record.files.append(derived_id(record.id, document.uuid or str(position)))
-            yield FileRecord(
-                record.files[-1], document.filename or "", document.content.replace("\0", "").encode()
-            )
+            yield FileRecord(record.files[-1], document.filename or "", document.content.replace("\0", "").encode())
     yield record
 
 
@@ -98,9 +96,7 @@ def conversation(fields: Json, intake: Intake) -> ConversationRecord:
     attachments, artifacts, messages = Attachments(intake, _id(chat.uuid)), Artifacts(), []
     for message_id, parent_id in parents_first(_parents(sources)).items():
         source = sources[message_id]
-        message = Message(
-            message_id, parent_id, source.sender != "assistant", seconds(source.created_at), chat.model
-        )
+        message = Message(message_id, parent_id, source.sender != "assistant", seconds(source.created_at), chat.model)
         _add_content(message, source)
         _add_files(message, source, attachments)
         artifacts.show(message)
@@ -156,9 +152,7 @@ def _cited_text(text: str, citations: list[Citation]) -> Iterator[Json]:
     cited: dict[int, list[Json]] = {}
     for citation in citations:
         if isinstance(url := (citation.details or {}).get("url"), str):
-            end = (
-                citation.end_index if citation.end_index and 0 < citation.end_index < len(text) else len(text)
-            )
+            end = citation.end_index if citation.end_index and 0 < citation.end_index < len(text) else len(text)
             source = {"type": "web_search_result_location", "url": url, "title": None, "cited_text": ""}
             cited.setdefault(end, []).append(source)
     for start, end in itertools.pairwise(sorted({0, *cited, len(text)})):

@@ -110,9 +110,7 @@ class Delivery(contextlib.ExitStack):
             if entry.flag_bits & 1 or entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 raise Refusal(f"{name} has a password or an unusual compression. Unpack it, and import that.")
             path = entry.filename.replace("\\", "/")
-            self._sort(
-                Member(f"{name}/{path}", entry.file_size, functools.partial(archive.open, entry)), depth
-            )
+            self._sort(Member(f"{name}/{path}", entry.file_size, functools.partial(archive.open, entry)), depth)
 
     def _sort(self, member: Member, depth: int) -> None:
         if (entries := self._entries + 1) > MAX_ENTRIES:
@@ -143,9 +141,7 @@ class Delivery(contextlib.ExitStack):
     def _count(self, size: int) -> None:
         self._unpacked_bytes += size
         if self._unpacked_bytes > MAX_UNPACKED_BYTES:
-            raise Refusal(
-                f"The export unpacks to more than the limit of {MAX_UNPACKED_BYTES / 1e9:g} GB.", 413
-            )
+            raise Refusal(f"The export unpacks to more than the limit of {MAX_UNPACKED_BYTES / 1e9:g} GB.", 413)
         if self._unpacked_bytes > max(RATIO_FREE_BYTES, MAX_RATIO * self._packed_bytes):
             raise Refusal(f"The export unpacks to more than the limit of {MAX_RATIO} times its size.", 413)
 

@@ -89,9 +89,7 @@ class _Reader:
         self._written_files: set[str] = set()
 
     def everything(self) -> Iterator[Record]:
-        yield PreferencesRecord(
-            preferences.Preferences(**preferences.chosen(self._connection, self._owner_id))
-        )
+        yield PreferencesRecord(preferences.Preferences(**preferences.chosen(self._connection, self._owner_id)))
         for project in projects.of_owner(self._connection, self._owner_id):
             yield from self._files(project.files)
             yield ProjectRecord(project.id, project.name, project.instructions, list(project.files))

@@ -101,11 +101,7 @@ def assemble(
     """`messages` has parents first, and `dates` says when the conversation began and last changed."""
     messages = _without_blank_ends(messages)
     began, changed = map(seconds, dates)
-    began = (
-        began
-        or min((each.created_at for each in messages if each.created_at), default=changed)
-        or time.time()
-    )
+    began = began or min((each.created_at for each in messages if each.created_at), default=changed) or time.time()
     times = _times(messages, began)
     parents = {each.id: each.parent_id for each in sorted(messages, key=lambda each: times[each.id])}
     leaf_id = chosen_id if chosen_id in parents else newest_leaf(parents)

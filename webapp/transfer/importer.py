@@ -31,8 +31,7 @@ MOST_PROBLEMS = 100
 MOST_STRANGERS = 1000  # A file that starts with this many unknown items is not an export.
 
 ONLY_A_MANIFEST = (
-    "This is claude.ai's list of downloads, which holds no chats. "
-    "Download conversations-000.zip and import that."
+    "This is claude.ai's list of downloads, which holds no chats. Download conversations-000.zip and import that."
 )
 HOLDS_ACCOUNTS = "This export holds a whole installation. Only `rillet import`, without --user, takes it."
 ROWS_LEFT_OUT = "App keys, budgets and usage were left out. Only `rillet import`, without --user, takes them."
@@ -103,9 +102,7 @@ class Importer:
                 self.report.failed += 1  # At least the conversation in which it happened.
                 self.report.note(f"{document.name} {error}.")
         for position in strangers if is_export() else ():
-            self._fail(
-                f"{document.name}, item {position:,}", "it has no messages in a format that Rillet knows"
-            )
+            self._fail(f"{document.name}, item {position:,}", "it has no messages in a format that Rillet knows")
 
     def _take(self, item: object, place: str) -> bool:
         """False if it is nothing that Rillet knows."""

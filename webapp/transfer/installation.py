@@ -18,9 +18,7 @@ from webapp.transfer.records import Account, AccountsRecord, Broken, Record, Row
 
 def read(connection: sa.Connection, everyone: list[Member]) -> Iterator[Record]:
     if everyone:
-        accounts = [
-            Account(*member, stored_members.password_hash(connection, member.id)) for member in everyone
-        ]
+        accounts = [Account(*member, stored_members.password_hash(connection, member.id)) for member in everyone]
         yield AccountsRecord(accounts, team.rules(connection))
     for table in rows.TABLES:
         yield from (RowsRecord(table, page) for page in rows.pages(connection, table))

@@ -48,9 +48,7 @@ class Intake:
     def add_preferences(self, record: PreferencesRecord) -> None:
         with self._batches.write() as connection:
             chosen_here = preferences.chosen(connection, self._owner_id)
-            preferences.save(
-                connection, self._owner_id, msgspec.to_builtins(record.preferences) | chosen_here
-            )
+            preferences.save(connection, self._owner_id, msgspec.to_builtins(record.preferences) | chosen_here)
 
     def add_file(
         self,

@@ -30,9 +30,7 @@ CRASHED = {
 _children: set[subprocess.Popen[bytes]] = set()
 
 
-def start_import(
-    settings: Settings, owner_id: str, name: str, body: IO[bytes], length: int
-) -> Iterator[bytes]:
+def start_import(settings: Settings, owner_id: str, name: str, body: IO[bytes], length: int) -> Iterator[bytes]:
     """Lines of JSON. The import goes on even if nobody reads them."""
     _check_size(length)
     _check_room()
@@ -85,9 +83,7 @@ def _start(
 def _check_room() -> None:
     _children.difference_update([child for child in _children if child.poll() is not None])
     if len(_children) >= MOST_AT_ONCE:
-        raise Refusal(
-            f"{MOST_AT_ONCE} imports or exports are running already. Try again when one has ended.", 429
-        )
+        raise Refusal(f"{MOST_AT_ONCE} imports or exports are running already. Try again when one has ended.", 429)
 
 
 def _check_size(size: int) -> None:

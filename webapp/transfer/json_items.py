@@ -15,9 +15,7 @@ from webapp.transfer.records import Broken
 
 MAX_ITEM_BYTES = 40_000_000
 MAX_DEPTH = 100
-BYTES_PER_VALUE = (
-    24  # What each value counts for, besides its text, so that many small ones have a limit too.
-)
+BYTES_PER_VALUE = 24  # What each value counts for, besides its text, so that many small ones have a limit too.
 
 TOO_LARGE = f"it is larger than the limit of {MAX_ITEM_BYTES / 1e6:g} MB"
 SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")

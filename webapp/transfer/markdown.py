@@ -18,9 +18,7 @@ def document(connection: sa.Connection, conversation: Conversation) -> bytes:
     parts = [f"# {escaped(conversation.title)}"]
     for turn_id in turns.path_to(turns.tree(connection, conversation.id), conversation.leaf_id):
         turn = read_turn(connection, turn_id)
-        parts += (
-            _prompt(connection, conversation.owner_id, turn) if isinstance(turn, Prompt) else _answer(turn)
-        )
+        parts += _prompt(connection, conversation.owner_id, turn) if isinstance(turn, Prompt) else _answer(turn)
     return ("\n\n".join(filter(None, parts)) + "\n").encode()
 
 
@@ -55,9 +53,7 @@ def _answer(answer: Answer) -> Iterator[str]:
     for block in (block for message in messages for block in message["content"]):
         if block["type"] == "text":
             run += block["text"]
-            sources |= {
-                each["url"]: each.get("title") for each in block.get("citations") or () if each.get("url")
-            }
+            sources |= {each["url"]: each.get("title") for each in block.get("citations") or () if each.get("url")}
             continue
         yield _closed(run)
         run = ""

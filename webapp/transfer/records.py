@@ -17,9 +17,7 @@ from webapp.protocol.events import Json
 from webapp.replies.producer import MAX_REPLY_BYTES
 
 VERSION = 1
-SO_FAR = (
-    "-so-far"  # Ends the id of a reply that was running, so that a later export still adds the whole one.
-)
+SO_FAR = "-so-far"  # Ends the id of a reply that was running, so that a later export still adds the whole one.
 
 Time = Annotated[float, Meta(ge=0, lt=1e11)]
 Status = Literal["complete", "stopped", "failed", "interrupted"]

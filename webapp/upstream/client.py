@@ -33,9 +33,7 @@ class Answer:
         self.endpoint = endpoint
         self.status = response.status_code
         self.content_type = response.headers.get("content-type", "").partition(";")[0].strip().lower()
-        self.headers = {
-            name: value for name, value in response.headers.lower_items() if name.startswith(KEPT_HEADERS)
-        }
+        self.headers = {name: value for name, value in response.headers.lower_items() if name.startswith(KEPT_HEADERS)}
         self.kept: Json = {}  # See `keep_unless_stream`.
         self._raw: urllib3.HTTPResponse = response.raw
 
@@ -91,9 +89,7 @@ class Answer:
         self.close()
 
 
-def send(
-    endpoint: Endpoint, path: str, body: bytes | None = None, headers: Mapping[str, str] | None = None
-) -> Answer:
+def send(endpoint: Endpoint, path: str, body: bytes | None = None, headers: Mapping[str, str] | None = None) -> Answer:
     """A POST if there is a body, else a GET."""
     all_headers = {"user-agent": "rillet", **(headers or endpoint.public_headers), **endpoint.auth_header}
     request = requests.PreparedRequest()

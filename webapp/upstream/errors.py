@@ -70,9 +70,7 @@ class UpstreamError(Exception):
     @property
     def transient(self) -> bool:
         advice = self.headers.get("x-should-retry")
-        return (
-            advice == "true" if advice in ("true", "false") else self.kind in TRANSIENT or self.status == 409
-        )
+        return advice == "true" if advice in ("true", "false") else self.kind in TRANSIENT or self.status == 409
 
     @property
     def in_full(self) -> str:
@@ -82,9 +80,7 @@ class UpstreamError(Exception):
         return {"type": self.kind, "message": str(self), "status": self.status, "detail": self.detail}
 
 
-def from_body(
-    body: bytes, status: int | None = None, headers: Mapping[str, str] | None = None
-) -> UpstreamError:
+def from_body(body: bytes, status: int | None = None, headers: Mapping[str, str] | None = None) -> UpstreamError:
     """The error in a response or, without a status, in an `error` event. A proxy's may be HTML or empty."""
     error: Json = {}
     with suppress(BrokenStream):
@@ -99,6 +95,4 @@ def from_body(
     else:
         by_class = {3: "redirect", 4: "invalid_request_error"}.get(status // 100, "api_error")
         kind = TYPE_BY_STATUS.get(status, by_class)
-    return UpstreamError(
-        kind, str(error.get("message") or (f"HTTP {status}" if status else "")), status, headers
-    )
+    return UpstreamError(kind, str(error.get("message") or (f"HTTP {status}" if status else "")), status, headers)

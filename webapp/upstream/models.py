@@ -68,9 +68,7 @@ def _model(entry: Json) -> Model:
         max_input_tokens=count(entry, "max_input_tokens") or count(entry, "meta", "n_ctx") or None,
         max_tokens=count(entry, "max_tokens") or None,
         efforts=[effort for effort in EFFORTS if supports("effort", effort)],
-        thinking=next(
-            (kind for kind in ("adaptive", "enabled") if supports("thinking", "types", kind)), None
-        ),
+        thinking=next((kind for kind in ("adaptive", "enabled") if supports("thinking", "types", kind)), None),
         server_tools=[tool for tool, capability in tools.items() if supports("server_tools", capability)],
         # llama-server, which gives `n_ctx`, drops document blocks without a word.
         documents=supports("pdf_input", if_unlisted=not count(entry, "meta", "n_ctx")),

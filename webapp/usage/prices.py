@@ -111,9 +111,7 @@ class Prices:
 
 def _itemized(message: Json, usage: Usage, rates: Rates) -> dict[str, float] | None:
     # Only `message_start` splits the writes. The rest are at the five minutes that Rillet asks for.
-    for_an_hour = min(
-        count(message, "usage", "cache_creation", "ephemeral_1h_input_tokens"), usage.cache_write_tokens
-    )
+    for_an_hour = min(count(message, "usage", "cache_creation", "ephemeral_1h_input_tokens"), usage.cache_write_tokens)
     per_token = 1e-6 * (US_ONLY_SURCHARGE if message["usage"].get("inference_geo") == "us" else 1)
     lines = [
         (

@@ -38,9 +38,7 @@ def select(query: Mapping[str, str], only_of: str | None) -> Selection:
 
 def summary(database: Database, selection: Selection, viewer_id: str, *, everyone: bool) -> Json:
     with database.read() as connection:
-        days = ledger.totals(
-            connection, selection, ["day", "model"], ["input_tokens", "output_tokens", "cost"]
-        )
+        days = ledger.totals(connection, selection, ["day", "model"], ["input_tokens", "output_tokens", "cost"])
         rows = _named(connection, ledger.totals(connection, selection, list(HEADINGS.values())))
         names = member_names(connection, viewer_id)
         standings = budgets.overview(connection, names if everyone else {viewer_id: names[viewer_id]})
@@ -74,9 +72,7 @@ def as_csv(database: Database, selection: Selection) -> bytes:
 @functools.lru_cache(maxsize=4096)
 def _as_text(cell: str) -> str:
     """A spreadsheet runs a cell that starts like a formula, and in some countries starts a new one at a semicolon."""
-    return ";".join(
-        f"'{part}" if part.lstrip('" ').startswith(FORMULA_SIGNS) else part for part in cell.split(";")
-    )
+    return ";".join(f"'{part}" if part.lstrip('" ').startswith(FORMULA_SIGNS) else part for part in cell.split(";"))
 
 
 def _named(connection: sa.Connection, rows: list[Json]) -> list[Json]:

@@ -45,11 +45,7 @@ def _version() -> str:
     digest = hashlib.sha256()
     for file in sorted(STATIC.rglob("*.*")):
         # The bundler names its chunks by their content, so the few entries that import them speak for them.
-        if (
-            file.is_file()
-            and file.suffix not in (".br", ".gz")
-            and not re.search(r"-[A-Z0-9]{8}$", file.stem)
-        ):
+        if file.is_file() and file.suffix not in (".br", ".gz") and not re.search(r"-[A-Z0-9]{8}$", file.stem):
             digest.update(file.name.encode() + file.read_bytes())
     return digest.hexdigest()[:12]
 

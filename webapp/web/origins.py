@@ -40,17 +40,13 @@ def client() -> str:
     while len(hops) > 1 and _is_named(hops[-1]):
         hops.pop()  # What stands before the first proxy's own entry is whatever the client sent.
     address = (parse_address(hops[-1]) if hops else None) or parse_address(request.remote_addr)
-    return str(
-        ipaddress.ip_network((address, 64), strict=False) if address and address.version == 6 else address
-    )
+    return str(ipaddress.ip_network((address, 64), strict=False) if address and address.version == 6 else address)
 
 
 def _shows_a_proxy() -> bool:
     environ = request.environ
     # HTTP/1.0 is the only sign that a bare nginx `proxy_pass` gives.
-    return environ["SERVER_PROTOCOL"] == "HTTP/1.0" or any(
-        f"HTTP_{name}" in environ for name in PROXY_HEADERS
-    )
+    return environ["SERVER_PROTOCOL"] == "HTTP/1.0" or any(f"HTTP_{name}" in environ for name in PROXY_HEADERS)
 
 
 def _forwarded(what: str) -> list[str]:
@@ -62,6 +58,4 @@ def _forwarded(what: str) -> list[str]:
 
 def _is_named(hop: str | None) -> bool:
     address = parse_address(hop)
-    return address is not None and any(
-        address in each for each in services().settings.trusted_proxies.networks
-    )
+    return address is not None and any(address in each for each in services().settings.trusted_proxies.networks)

@@ -31,9 +31,7 @@ def enter(page, name, password=PASSWORD):
 
 
 def act_as(page, person):
-    page.context.add_cookies(
-        [{"name": person.cookie.key, "value": person.cookie.value, "url": person.server.url}]
-    )
+    page.context.add_cookies([{"name": person.cookie.key, "value": person.cookie.value, "url": person.server.url}])
 
 
 def choose(page, name, action):
@@ -148,9 +146,7 @@ def test_a_visitor_to_the_public_demo_is_offered_only_what_works(page, start_ril
     expect(chat.prompts).to_have_count(1)
     expect(page.get_by_text("erased within 2 hours")).to_be_visible()
     left_out = re.compile("API key|Attach|Import|Export|Usage|Account")
-    expect(
-        page.get_by_role("button", name=left_out).or_(page.get_by_role("link", name=left_out))
-    ).to_have_count(0)
+    expect(page.get_by_role("button", name=left_out).or_(page.get_by_role("link", name=left_out))).to_have_count(0)
     button(page, "Settings").click()
     expect(page.get_by_role("dialog")).to_be_visible()
     expect(page.get_by_role("button", name=left_out)).to_have_count(0)

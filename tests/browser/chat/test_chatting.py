@@ -5,9 +5,7 @@ from tests.support.chat_page import button, history, path_of, rows
 
 def test_text_grows_before_the_reply_ends_and_the_ending_is_shown(chat, claude_mock):
     usage = {"input_tokens": 10, "cache_read_input_tokens": 4000, "cache_creation_input_tokens": 500}
-    reply = claude_mock.queue(
-        "One two three.", hold_after=["One ", "two "], usage=usage | {"output_tokens": 7}
-    )
+    reply = claude_mock.queue("One two three.", hold_after=["One ", "two "], usage=usage | {"output_tokens": 7})
     chat.send("Count")
     chat.expect_text("One")
     assert "two" not in chat.text()

@@ -34,9 +34,7 @@ def key(view):
 def touch(view):
     session = view.context.new_cdp_session(view.page)
     for kind, y in [("touchStart", 300), ("touchMove", 330), ("touchMove", 340), ("touchCancel", None)]:
-        session.send(
-            "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": 300, "y": y}] if y else []}
-        )
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": 300, "y": y}] if y else []})
 
 
 def script(view):

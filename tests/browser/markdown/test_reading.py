@@ -4,9 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 NUMBERS = range(1, 401)
-TABLE = "| n | Word | Note |\n|--:|---|---|\n" + "".join(
-    f"| {n} | w{n} | {'note ' * (n % 9)}x |\n" for n in NUMBERS
-)
+TABLE = "| n | Word | Note |\n|--:|---|---|\n" + "".join(f"| {n} | w{n} | {'note ' * (n % 9)}x |\n" for n in NUMBERS)
 SENTENCES = " ".join(f"This is sentence {n}." for n in NUMBERS)
 LINES = "\n".join(f"this is line {n}" for n in NUMBERS)
 CODE = "\n".join(f"    line({n})" + "\n" * (n % 3 == 0) for n in NUMBERS)

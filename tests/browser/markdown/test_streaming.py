@@ -20,9 +20,7 @@ LONG = {
 }
 
 
-@pytest.mark.parametrize(
-    "text", ["call load_file now", "2 * 3 * 4", "x**2 or 2*3", "pass *args and _name on"]
-)
+@pytest.mark.parametrize("text", ["call load_file now", "2 * 3 * 4", "x**2 or 2*3", "pass *args and _name on"])
 def test_no_emphasis_is_invented(markdown, text):
     assert {tag for frame in markdown.run(FRAMES, text) for tag in frame["tags"]} == {"p"}
 
@@ -45,9 +43,7 @@ def test_no_marker_is_ever_on_screen(markdown, text):
 
 def test_no_half_formula_is_on_screen(markdown):
     expect(markdown.show("$a$").locator(".katex")).to_be_visible()
-    frames = markdown.run(
-        FRAMES.replace("root.textContent", "outsideMath(root)"), "a $x^2$ \\(y\\)\n$$\nz\n$$\nb"
-    )
+    frames = markdown.run(FRAMES.replace("root.textContent", "outsideMath(root)"), "a $x^2$ \\(y\\)\n$$\nz\n$$\nb")
     assert {frame["text"].replace(" ", "") for frame in frames} == {"a", "ab"}
 
 
@@ -86,9 +82,7 @@ def test_a_late_definition_changes_only_the_links_that_wait_for_it(markdown):
     markdown.add("[d]: https://example.com/d\n")
     markdown.end()
     assert markdown.root.get_by_role("link", name="the docs").get_attribute("href") == "https://example.com/d"
-    assert markdown.run("[...changed].filter(Boolean).map((p) => p.textContent)") == [
-        "See the docs and this."
-    ]
+    assert markdown.run("[...changed].filter(Boolean).map((p) => p.textContent)") == ["See the docs and this."]
 
 
 @pytest.mark.parametrize("prefix", ["", "> 1. "])

@@ -61,9 +61,7 @@ def test_math(markdown, text, tex, display):
 
 
 def test_what_does_not_typeset_or_draw_shows_as_its_source(markdown):
-    root = markdown.show(
-        "$\\nope{x}$\n\n```mermaid\nnot a diagram\n```\n```mermaid\ngraph LR\nA-->B\n```\n$y$"
-    )
+    root = markdown.show("$\\nope{x}$\n\n```mermaid\nnot a diagram\n```\n```mermaid\ngraph LR\nA-->B\n```\n$y$")
     expect(root.locator(".katex, .diagram")).to_have_count(2)
     expect(root.get_by_text("$\\nope{x}$")).to_be_visible()
     expect(root.get_by_text("not a diagram")).to_be_visible()
@@ -74,15 +72,11 @@ def test_libraries_load_only_when_they_are_met(new_markdown):
     new_markdown.show("Plain **text**, $5 and\n```\ncode\n```")
     new_markdown.run("quiet(document.body)")
     assert new_markdown.requests[before:] == []
-    assert not [
-        url for url in new_markdown.requests if any(x in url for x in ("katex", "mermaid", "languages"))
-    ]
+    assert not [url for url in new_markdown.requests if any(x in url for x in ("katex", "mermaid", "languages"))]
 
     root = new_markdown.show("$x$\n```mermaid\nsequenceDiagram\nA->>B: hello\n```")
     expect(root.locator(".katex")).to_have_css("font-family", re.compile("KaTeX_Main"))
-    assert (
-        root.locator(".diagram").evaluate("async (image) => (await image.decode(), image.naturalWidth)") > 0
-    )
+    assert root.locator(".diagram").evaluate("async (image) => (await image.decode(), image.naturalWidth)") > 0
     assert new_markdown.run("async () => (await document.fonts.load('1em KaTeX_Main')).length") == 1
 
 

@@ -98,9 +98,7 @@ def test_server_tools_and_unknown_blocks_are_cards(chat, claude_mock):
     }
     blocks = [
         *server_call("bash_code_execution", run, command="make"),
-        *server_call(
-            "web_fetch", {"type": "web_fetch_tool_error", "error_code": "url_not_allowed"}, url="a.example"
-        ),
+        *server_call("web_fetch", {"type": "web_fetch_tool_error", "error_code": "url_not_allowed"}, url="a.example"),
         {"type": "redacted_thinking", "data": "opaque"},
         {"type": "hologram", "depth": 3},
     ]
@@ -173,9 +171,7 @@ def test_each_of_several_calls_is_decided_on_its_own(chat_with_tools, claude_moc
 
 def test_input_is_shown_as_the_tool_would_get_it(chat, claude_mock):
     claude_mock.queue(blocks=[call("delete", id=2**63 + 1, path="a\u202etxt.exe")], stop_reason="tool_use")
-    expect(chat.ask("Go").locator("pre")).to_have_text(
-        r'{ "id": 9223372036854775809, "path": "a\u202etxt.exe" }'
-    )
+    expect(chat.ask("Go").locator("pre")).to_have_text(r'{ "id": 9223372036854775809, "path": "a\u202etxt.exe" }')
 
 
 def test_input_that_was_cut_off_is_never_shown(chat, claude_mock):
@@ -230,8 +226,6 @@ def test_every_recording_shows_each_block_and_is_the_same_live_and_stored(chat, 
         text = "".join(block["text"] for block in blocks if block["type"] == "text")
         assert re.sub(r"\s", "", seen["markdown"]) == re.sub(r"\s", "", text), recording.name
         cards = {
-            block.get("tool_use_id") or block.get("id") or id(block)
-            for block in blocks
-            if block["type"] != "text"
+            block.get("tool_use_id") or block.get("id") or id(block) for block in blocks if block["type"] != "text"
         }
         assert seen["cards"] == len(cards), recording.name

@@ -170,9 +170,7 @@ def test_after_a_crash_the_page_shows_what_was_kept(page, start_rillet, claude_m
     server = network.server = start_rillet(env=env)
     chat = ChatPage(page, network.url).open()
     reply = half_a_story(chat, claude_mock, hold_after=["gathers,", "becomes"])
-    until(
-        lambda: b"gathers," in (server.data_dir / "rillet.db-wal").read_bytes(), "the first words are stored"
-    )
+    until(lambda: b"gathers," in (server.data_dir / "rillet.db-wal").read_bytes(), "the first words are stored")
     with write_lock(server):
         reply.release()
         chat.expect_text("becomes")

@@ -84,9 +84,7 @@ def test_each_ending_has_its_own_words_and_next_steps(chat, claude_mock):
 
 def test_the_prompt_is_counted_whole_and_each_kind_priced_at_its_own_rate(chat, claude_mock):
     usage = {"input_tokens": 1000, "cache_read_input_tokens": 10_000, "cache_creation_input_tokens": 2000}
-    claude_mock.queue(
-        "Hi", usage=usage | {"output_tokens": 500, "server_tool_use": {"web_search_requests": 1}}
-    )
+    claude_mock.queue("Hi", usage=usage | {"output_tokens": 500, "server_tool_use": {"web_search_requests": 1}})
     reply = chat.ask("Hello")
     expect(reply.get_by_test_id("input-tokens")).to_have_text("13000")
     expect(reply.get_by_test_id("output-tokens")).to_have_text("500")
@@ -110,9 +108,7 @@ def test_counts_of_a_stopped_reply_are_marked_as_partial(chat, claude_mock):
     chat.send("Hello")
     chat.expect_text("One")
     chat.stop()
-    expect(chat.wait("stopped").locator("footer")).to_contain_text(
-        re.compile(r"out \(partial\).*at least \$")
-    )
+    expect(chat.wait("stopped").locator("footer")).to_contain_text(re.compile(r"out \(partial\).*at least \$"))
 
 
 def test_an_unknown_model_shows_no_price(chat, claude_mock):

@@ -112,15 +112,11 @@ def test_a_download_is_a_scenario_for_the_mock(inspector, chat, claude_mock):
 
 
 def test_the_timeline_and_the_requests_show_a_retry_and_a_stall(chat, claude_mock):
-    claude_mock.queue(
-        status=429, headers={"retry-after-ms": "20", "anthropic-ratelimit-requests-remaining": "0"}
-    )
+    claude_mock.queue(status=429, headers={"retry-after-ms": "20", "anthropic-ratelimit-requests-remaining": "0"})
     claude_mock.queue("One two", stall_after="One", stall_for=1.1, headers={"request-id": "req_second"})
     inspector = Inspector(chat.ask("Hello"))
     legend = inspector.dialog.get_by_role("figure").get_by_role("listitem")
-    expect(legend).to_contain_text(
-        ["First token at", "tokens/s", re.compile(r"stalls?, longest"), "Text", "Waiting"]
-    )
+    expect(legend).to_contain_text(["First token at", "tokens/s", re.compile(r"stalls?, longest"), "Text", "Waiting"])
 
     inspector.dialog.get_by_role("radio", name="Request").check()
     response = inspector.dialog.locator(".response-fields")

@@ -144,9 +144,7 @@ def ids(owner):
 def test_the_table_holds_every_route_and_no_other():
     add_routes(app := flask.Flask("rillet", static_folder=None))
     rules = [(method, rule.rule) for rule in app.url_map.iter_rules() for method in rule.methods]
-    found = {
-        f"{method} {rule.replace('<id:', '<')}" for method, rule in rules if method not in ("HEAD", "OPTIONS")
-    }
+    found = {f"{method} {rule.replace('<id:', '<')}" for method, rule in rules if method not in ("HEAD", "OPTIONS")}
     assert found == set(ROUTES)
 
 
@@ -221,8 +219,6 @@ def test_anothers_ids_do_not_work_inside_a_request_either(owner, other, ids):
     ]:
         assert other.request(method, path, body)[0] in (400, 404), body
     for query in (f"q={SECRET}", f"project_id={ids['project_id']}"):
-        found = [
-            person.call("GET", f"/api/conversations?{query}")["conversations"] for person in (owner, other)
-        ]
+        found = [person.call("GET", f"/api/conversations?{query}")["conversations"] for person in (owner, other)]
         assert [bool(each) for each in found] == [True, False]
     assert len({person.ask(headers={"Idempotency-Key": "same"}).id for person in (owner, other)}) == 2

@@ -36,9 +36,7 @@ def old(claude_mock_server, tmp_path_factory):
         ada.call("PUT", f"/api/budgets/{bo.account['id']}", {"budget": 5})
         ada.change(gone.account["id"], disabled=True)
         run(folder, "export", path := folder / "all.json").check_returncode()
-        yield SimpleNamespace(
-            ada=ada, bo=bo, file=file, app=app, path=path, records=json.loads(path.read_text())
-        )
+        yield SimpleNamespace(ada=ada, bo=bo, file=file, app=app, path=path, records=json.loads(path.read_text()))
 
 
 def test_a_whole_installation_moves_but_for_the_upstream_key_and_the_sessions(old, start_rillet):
@@ -57,9 +55,7 @@ def test_a_whole_installation_moves_but_for_the_upstream_key_and_the_sessions(ol
 
     bo.call("PUT", "/api/account/password", {"current": PASSWORD, "password": "a newer password"})
     bo.call("DELETE", f"/api/keys/{bo.call('GET', '/api/keys')['keys'][0]['id']}")
-    assert run(new.data_dir, "import", old.path).stdout.endswith(
-        "2 skipped, 0 failed. Projects: 0 imported.\n"
-    )
+    assert run(new.data_dir, "import", old.path).stdout.endswith("2 skipped, 0 failed. Projects: 0 imported.\n")
     assert sign_in(new, "Bo", "a newer password").call("GET", "/api/keys")["keys"] == []
 
 
@@ -82,9 +78,7 @@ def test_one_member_moves_alone(old, server, member, tmp_path):
 
 def test_an_import_from_the_page_touches_no_account_key_or_other_member(old, server, admin, member):
     def shared():
-        return [
-            sql(server, f"SELECT * FROM {table}") for table in ("members", "app_keys", "budgets", "ledger")
-        ]
+        return [sql(server, f"SELECT * FROM {table}") for table in ("members", "app_keys", "budgets", "ledger")]
 
     before, titles = shared(), admin.titles
     of_ada = [record for record in old.records if record.get("owner") == "local"]

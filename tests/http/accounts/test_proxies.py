@@ -12,9 +12,7 @@ PUBLIC = {"Origin": "https://rillet.example"}
 
 @pytest.fixture(scope="module")
 def proxied(tmp_path_factory):
-    with team(
-        tmp_path_factory.mktemp("proxied"), env={"RILLET_TRUSTED_PROXIES": "127.0.0.1, 10.0.0.0/8"}
-    ) as admin:
+    with team(tmp_path_factory.mktemp("proxied"), env={"RILLET_TRUSTED_PROXIES": "127.0.0.1, 10.0.0.0/8"}) as admin:
         yield admin
 
 
@@ -25,9 +23,7 @@ def is_secure(server, headers):
 def counted_address(server, forwarded_for):
     sql(server, "DELETE FROM tallies")
     Api(server).request("POST", "/api/session", ADA | {"password": "x"}, {"X-Forwarded-For": forwarded_for})
-    return min((subject for (subject,) in sql(server, "SELECT subject FROM tallies")), key=len)[
-        len("guess:") :
-    ]
+    return min((subject for (subject,) in sql(server, "SELECT subject FROM tallies")), key=len)[len("guess:") :]
 
 
 def test_only_a_named_proxy_is_believed(server, admin, proxied):

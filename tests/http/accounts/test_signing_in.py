@@ -114,9 +114,7 @@ def test_a_browser_is_sent_to_the_sign_in_and_back(stranger, admin):
     assert (there.status, back.headers["Location"]) == (303, "/c/abc?x=1")
 
 
-@pytest.mark.parametrize(
-    "place", ["//other.example", "/%5Cother.example", "https://other.example", "/%09/other"]
-)
+@pytest.mark.parametrize("place", ["//other.example", "/%5Cother.example", "https://other.example", "/%09/other"])
 def test_the_sign_in_leads_to_no_other_site(admin, place):
     assert admin.send("GET", f"/sign-in?next={place}")[1].headers["Location"] == "/"
 

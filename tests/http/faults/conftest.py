@@ -6,9 +6,7 @@ from webapp.testing import RilletProcess
 
 @pytest.fixture(scope="session")
 def two_workers(claude_mock_server, tmp_path_factory):
-    with RilletProcess(
-        tmp_path_factory.mktemp("two"), "--workers", "2", env=claude_mock_server.env
-    ) as server:
+    with RilletProcess(tmp_path_factory.mktemp("two"), "--workers", "2", env=claude_mock_server.env) as server:
         yield server
 
 

@@ -4,9 +4,7 @@ from tests.support.nginx import needs_nginx, nginx
 pytestmark = needs_nginx
 
 
-def test_behind_nginx_deltas_come_one_by_one_and_heartbeats_fill_a_silence(
-    two_workers, claude_mock, tmp_path
-):
+def test_behind_nginx_deltas_come_one_by_one_and_heartbeats_fill_a_silence(two_workers, claude_mock, tmp_path):
     upstream = claude_mock.queue(["One ", "two ", "three"], hold_after=["One ", "two "])
     with nginx(tmp_path, f"location / {{ proxy_pass {two_workers.url}; proxy_http_version 1.1; }}") as proxy:
         stream = Api(proxy).ask(headers={"Accept-Encoding": "gzip"}).until(text="One ")

@@ -32,9 +32,7 @@ class Errand:
     def __init__(self, number, claude_mock):
         self.random = random.Random(f"{SEED}:{number}")
         self.prompt, self.fault = f"<{number}>", self.random.choice(["none", *ENDS])
-        self.pieces = [
-            f"{n}{self.random.choice(['雨', '🌧', ' ', chr(10)])}" for n in range(self.random.randint(5, 40))
-        ]
+        self.pieces = [f"{n}{self.random.choice(['雨', '🌧', ' ', chr(10)])}" for n in range(self.random.randint(5, 40))]
         kept = self.random.randint(1, len(self.pieces) - 1)
         point = {"stop": "stall_after", "cut": "cut_after", "error": "error_after"}.get(self.fault)
         self.sent = "".join(self.pieces[:kept] if point else self.pieces)

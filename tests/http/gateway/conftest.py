@@ -7,9 +7,7 @@ from webapp.testing import RilletProcess
 
 @pytest.fixture(scope="session")
 def gateway_server(claude_mock_server, tmp_path_factory):
-    with RilletProcess(
-        tmp_path_factory.mktemp("gateway"), "--workers", "2", env=claude_mock_server.env
-    ) as server:
+    with RilletProcess(tmp_path_factory.mktemp("gateway"), "--workers", "2", env=claude_mock_server.env) as server:
         yield server
 
 

@@ -70,11 +70,7 @@ def test_a_resumable_call_is_stopped_and_followed_by_its_own_key_only(app, claud
     reply = claude_mock.queue(WORDS, hold_after="two")
     wire = app.post(headers=RESUMABLE).until("two")
     path, other = f"/v1/replies/{wire.headers['rillet-reply-id']}", App(app.owner)
-    assert (
-        other.resume(wire).error()
-        == other.post(None, path=f"{path}/stop").error()
-        == (404, "not_found_error")
-    )
+    assert other.resume(wire).error() == other.post(None, path=f"{path}/stop").error() == (404, "not_found_error")
 
     app.api.call("POST", f"{path}/stop")
     assert wire.finish().events[-1]["error"]["message"] == "The call was stopped."

@@ -113,9 +113,7 @@ def test_the_demo_takes_any_key_and_costs_nothing(start_rillet):
     assert sdk(owner.server, "anything").messages.create(**question).content
     assert owner.ask(settings={"max_tokens": 5}).finish()["status"] == "complete"
     usage = owner.call("GET", "/api/usage")
-    assert [(each["name"], each["requests"], each["cost"]) for each in usage["models"]] == [
-        ("scripted demo", 2, 0)
-    ]
+    assert [(each["name"], each["requests"], each["cost"]) for each in usage["models"]] == [("scripted demo", 2, 0)]
     assert {each["name"] for each in usage["keys"]} == {"Chat", "Any key"}
 
 

@@ -95,9 +95,7 @@ def test_an_error_that_quotes_the_upstreams_key_loses_it(start_rillet, claude_mo
     key = "sk-ant-the-teams-secret"
     app = App(Api(start_rillet(env={"ANTHROPIC_API_KEY": key})))
     for path in ("/v1/messages", "/v1/messages/count_tokens"):
-        claude_mock.queue(
-            status=401, error={"type": "authentication_error", "message": f"Bad {key}"}, path=path
-        )
+        claude_mock.queue(status=401, error={"type": "authentication_error", "message": f"Bad {key}"}, path=path)
         question = {name: QUESTION[name] for name in QUESTION if name != "max_tokens" or "count" not in path}
         assert json.loads(app.post(question, path=path).read())["error"]["message"] == "Bad [key]"
 

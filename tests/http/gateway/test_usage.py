@@ -57,9 +57,7 @@ def test_deleting_a_conversation_keeps_what_it_and_its_summary_cost(owner, claud
 
 @pytest.mark.parametrize("fault", ["hold_after", "cut_after", "error_after"])
 def test_a_reply_that_ends_early_is_charged_for_what_was_written(owner, claude_mock, chat_usage, fault):
-    claude_mock.queue(
-        ["word" * 999, "last", "unsent"], usage=costing(0) | {"input_tokens": 5000}, **{fault: "last"}
-    )
+    claude_mock.queue(["word" * 999, "last", "unsent"], usage=costing(0) | {"input_tokens": 5000}, **{fault: "last"})
     stream = owner.ask().until(text="last")
     if fault == "hold_after":
         owner.stop(stream.id)
@@ -106,8 +104,6 @@ def test_the_csv_has_the_figures_and_no_formula(owner, claude_mock, name, cell):
     assert wire.headers["content-disposition"].startswith("attachment")
 
 
-@pytest.mark.parametrize(
-    "query", ["from=soon", "from=2027-02-01&to=2027-01-01", "from=1900-01-01", "to=0001-01-01"]
-)
+@pytest.mark.parametrize("query", ["from=soon", "from=2027-02-01&to=2027-01-01", "from=1900-01-01", "to=0001-01-01"])
 def test_a_senseless_period_is_refused(owner, query):
     assert owner.request("GET", f"/api/usage?{query}")[0] == 400

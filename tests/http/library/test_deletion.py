@@ -17,9 +17,7 @@ def test_a_delete_hides_everything_until_it_is_undone(library):
         *(f"/replies/{reply}{end}" for end in ("", "/events", "/log", "/request")),
     ):
         assert library.request("GET", path).status_code == 404, path
-    assert (
-        library.request("POST", "/replies", json={"text": "More", "conversation_id": chat}).status_code == 404
-    )
+    assert library.request("POST", "/replies", json={"text": "More", "conversation_id": chat}).status_code == 404
 
     library.call("POST", f"/conversations/{chat}/restore")
     assert library.read(chat) == before
@@ -42,9 +40,7 @@ def test_an_erased_conversation_leaves_no_trace_in_the_files(start_rillet, claud
     library.ask("Kept " + " ".join(f"w{number}" for number in range(other_words)))
     claude_mock.queue("xanthicreply", thinking="yonderthought")
     attached = [library.upload("uniquename.txt", b"jasperfile")]
-    chat = library.ask("zebrawoodprompt", files=attached, settings={"system": "quartzsystem"})[
-        "conversation_id"
-    ]
+    chat = library.ask("zebrawoodprompt", files=attached, settings={"system": "quartzsystem"})["conversation_id"]
     assert len(library.listed(q="xanthicreply")) == 1
     library.change(chat, title="vermiliontitle")
     assert len(library.listed(q="vermiliontitle")) == 1

@@ -17,26 +17,17 @@ TABLES = {
 
 
 def contents(library):
-    return {
-        table: library.sql(f"SELECT {columns} FROM {table} ORDER BY 1, 2")
-        for table, columns in TABLES.items()
-    }
+    return {table: library.sql(f"SELECT {columns} FROM {table} ORDER BY 1, 2") for table, columns in TABLES.items()}
 
 
 def test_export_and_import_into_an_empty_store_lose_nothing(start_rillet, claude_mock, tmp_path):
     original = Library(start_rillet(env={"ANTHROPIC_API_KEY": None}))
     original.call("PUT", "/upstream", json={"key": "sk-ant-saved-secret"})
     guide = original.upload("guide.md", "Écoute".encode())
-    project = original.call(
-        "POST", "/projects", json={"name": "Pond", "instructions": "Brief.", "files": [guide]}
-    )
-    photos = [
-        original.upload(f"photo.{kind}", picture((2400, 30), kind)) for kind in ("JPEG", "PNG", "WEBP", "GIF")
-    ]
+    project = original.call("POST", "/projects", json={"name": "Pond", "instructions": "Brief.", "files": [guide]})
+    photos = [original.upload(f"photo.{kind}", picture((2400, 30), kind)) for kind in ("JPEG", "PNG", "WEBP", "GIF")]
     claude_mock.queue("First 🌧 nul\0", thinking="Hm.")
-    first = original.ask(
-        "Look", files=photos, project_id=project["id"], settings={"system": "Kind.", "effort": "low"}
-    )
+    first = original.ask("Look", files=photos, project_id=project["id"], settings={"system": "Kind.", "effort": "low"})
     chat = first["conversation_id"]
     original.ask("More", conversation_id=chat)
     original.ask("Edited", conversation_id=chat, parent_id=None)

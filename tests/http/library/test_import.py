@@ -23,9 +23,7 @@ def test_a_claude_export_keeps_what_was_said_and_can_be_continued(start_rillet, 
         "prompt_template": "Be damp.",
         "docs": [{"filename": "a.md", "content": "Peat"}],
     }
-    delivered = zipped(
-        {"conversations.json": sample("claude"), "projects/p.json": project, "users.json": [{}]}
-    )
+    delivered = zipped({"conversations.json": sample("claude"), "projects/p.json": project, "users.json": [{}]})
     assert counts(library.import_(delivered, "data-batch-0000.dms")) == [2, 0, 1, 0]
 
     chats = by_title(library)
@@ -92,9 +90,7 @@ def test_a_split_chatgpt_export_imports_all_but_what_is_broken(start_rillet, cla
 
 
 def test_the_last_line_says_why_nothing_was_imported(library):
-    assert library.import_(b"<html>", "chat.html")["error"]["message"].startswith(
-        "chat.html is not well-formed JSON"
-    )
+    assert library.import_(b"<html>", "chat.html")["error"]["message"].startswith("chat.html is not well-formed JSON")
 
 
 def test_the_command_takes_folders_and_files_while_the_server_runs(start_rillet, tmp_path):
@@ -103,9 +99,7 @@ def test_the_command_takes_folders_and_files_while_the_server_runs(start_rillet,
     (tmp_path / "unpacked/conversations.json").write_bytes(encoded(sample("chatgpt")))
     (tmp_path / "download").write_bytes(zipped({"conversations.json": sample("claude")}))
     done = run_rillet("import", "unpacked", "download", "--data-dir", library.server.data_dir, cwd=tmp_path)
-    assert (
-        done.stdout == b"Conversations: 4 imported, 0 updated, 1 skipped, 0 failed. Projects: 1 imported.\n"
-    )
+    assert done.stdout == b"Conversations: 4 imported, 0 updated, 1 skipped, 0 failed. Projects: 1 imported.\n"
     assert library.titles(q="bracken") == ["Ferns"]
 
     refused = run_rillet("import", __file__, "--data-dir", library.server.data_dir)

@@ -22,20 +22,14 @@ def test_conversations_move_in_and_outlive_the_project(library):
     inside = library.ask("Frogs inside")["conversation_id"]
     library.ask("Frogs outside")
     library.change(inside, project_id=project)
-    assert (
-        library.titles(project_id=project)
-        == library.titles(project_id=project, q="frogs")
-        == ["Frogs inside"]
-    )
+    assert library.titles(project_id=project) == library.titles(project_id=project, q="frogs") == ["Frogs inside"]
     library.call("DELETE", f"/projects/{project}")
     assert library.read(inside)["project_id"] is None
 
 
 def test_requests_carry_the_project_s_instructions_and_files_as_they_change(library, claude_mock):
     guide = library.upload("guide.txt", b"Newts are shy.")
-    project = library.call(
-        "POST", "/projects", json={"name": "Pond", "instructions": "Be brief.", "files": [guide]}
-    )
+    project = library.call("POST", "/projects", json={"name": "Pond", "instructions": "Be brief.", "files": [guide]})
     claude_mock.queue("Hello", thinking="Hm.")
     chat = library.ask("Hi", project_id=project["id"], settings={"system": "Be kind."})["conversation_id"]
     assert library.read(chat)["settings"] == {"system": "Be kind."}

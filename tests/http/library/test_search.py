@@ -111,6 +111,4 @@ def test_a_reply_is_found_once_it_ends(library, claude_mock):
 
 @pytest.mark.parametrize(("length", "status"), [(500, 200), (501, 400)])
 def test_a_query_has_a_limit(library, length, status):
-    assert (
-        library.request("GET", "/conversations", params={"q": ("ab " * 200)[:length]}).status_code == status
-    )
+    assert library.request("GET", "/conversations", params={"q": ("ab " * 200)[:length]}).status_code == status

@@ -15,9 +15,7 @@ from webapp.testing.processes import RILLET, clean_environment
 
 
 def failure(*arguments):
-    done = subprocess.run(
-        [*RILLET, "mock", *arguments], env=clean_environment(), capture_output=True, text=True
-    )
+    done = subprocess.run([*RILLET, "mock", *arguments], env=clean_environment(), capture_output=True, text=True)
     assert done.returncode == 1
     [line] = done.stderr.splitlines()
     return line

@@ -158,7 +158,4 @@ def test_only_pages_on_this_machine_may_call_it(claude_mock, path):
 
 
 def test_requests_cannot_be_read_under_a_foreign_name(claude_mock):
-    assert (
-        requests.get(f"{claude_mock.url}/control/requests", headers={"host": "site.example"}).status_code
-        == 403
-    )
+    assert requests.get(f"{claude_mock.url}/control/requests", headers={"host": "site.example"}).status_code == 403

@@ -38,10 +38,7 @@ def test_each_built_in_answer_is_the_same_streamed_or_whole_and_can_be_sent_back
     )
     anthropic.types.Message.model_validate(whole.to_dict())
     [first, second] = [
-        [
-            (block.type, getattr(block, "text", None), getattr(block, "thinking", None))
-            for block in message.content
-        ]
+        [(block.type, getattr(block, "text", None), getattr(block, "thinking", None)) for block in message.content]
         for message in (piecewise, whole)
     ]
     assert first == second
@@ -173,17 +170,13 @@ def test_counts_the_tokens_that_a_reply_reports(client):
     counted = client.messages.count_tokens(**request).input_tokens
     assert counted == client.messages.create(**request, max_tokens=9).usage.input_tokens > 4
     with pytest.raises(anthropic.BadRequestError, match="server tools"):
-        client.messages.count_tokens(
-            **request | {"tools": [{"type": "web_search_20250305", "name": "web_search"}]}
-        )
+        client.messages.count_tokens(**request | {"tools": [{"type": "web_search_20250305", "name": "web_search"}]})
 
 
 def test_lists_models_page_by_page(client, claude_mock):
     models = list(client.models.list(limit=2))
     assert len(claude_mock.requests("/v1/models")) == 3
-    assert [model.id for model in client.models.list(before_id=models[2].id)] == [
-        model.id for model in models[:2]
-    ]
+    assert [model.id for model in client.models.list(before_id=models[2].id)] == [model.id for model in models[:2]]
     assert client.models.retrieve(models[0].id) == models[0]
     assert anthropic.types.ModelInfo.model_validate(models[0].to_dict()).capabilities.effort.max.supported
 

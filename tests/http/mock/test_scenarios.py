@@ -53,9 +53,7 @@ def test_a_reply_downloaded_from_rillet_plays_a_round_for_each_request(claude_mo
     claude_mock.queue(sse=download)
     rounds = [events_in(post(claude_mock, stream=True).content) for _ in range(2)]
     assert [events[-2]["delta"]["stop_reason"] for events in rounds] == ["pause_turn", "end_turn"]
-    assert rounds[0] + rounds[1] == [
-        event for event in events_in(download) if not event["type"].startswith("reply_")
-    ]
+    assert rounds[0] + rounds[1] == [event for event in events_in(download) if not event["type"].startswith("reply_")]
     assert "scripted" in post(claude_mock).text
 
 

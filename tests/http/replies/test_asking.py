@@ -101,9 +101,7 @@ def test_thinking_that_the_api_rejects_is_never_sent_again(api, claude_mock):
     claude_mock.queue("One", thinking="Hm")
     first = api.ask()
     first.finish()
-    claude_mock.queue(
-        status=400, error={"message": "messages.1.content.0: Invalid `signature` in `thinking` block"}
-    )
+    claude_mock.queue(status=400, error={"message": "messages.1.content.0: Invalid `signature` in `thinking` block"})
     for _ in range(2):
         assert api.ask(conversation_id=first.conversation_id).finish()["status"] == "complete"
     first_answers = [request.body["messages"][1]["content"] for request in claude_mock.requests()[1:]]
@@ -114,9 +112,7 @@ def test_a_paused_turn_goes_on_by_itself_as_one_reply(api, claude_mock):
     reply = api.ended(api.ask("/pause_turn", settings={"web_search": True}).id)
     assert [message["stop_reason"] for message in reply["messages"]] == ["pause_turn", "end_turn"]
     assert claude_mock.requests()[1].body["messages"][-1]["role"] == "assistant"
-    assert reply["summary"]["output_tokens"] == sum(
-        each["usage"]["output_tokens"] for each in reply["messages"]
-    )
+    assert reply["summary"]["output_tokens"] == sum(each["usage"]["output_tokens"] for each in reply["messages"])
 
 
 def test_pauses_have_a_limit_and_the_conversation_goes_on_after_it(api, claude_mock):
@@ -146,16 +142,12 @@ def test_edit_and_retry_add_branches(api, claude_mock):
     [_, answer] = api.call("GET", f"/api/conversations/{first.conversation_id}")["turns"]
     assert (answer["id"], answer["siblings"]) == (again.id, [first.id, again.id])
     api.ask("Edited", parent_id=None, **where).finish()
-    assert list(map(roles_and_texts, claude_mock.requests())) == [[("user", "One")]] * 2 + [
-        [("user", "Edited")]
-    ]
+    assert list(map(roles_and_texts, claude_mock.requests())) == [[("user", "One")]] * 2 + [[("user", "Edited")]]
 
 
 def test_a_turn_cannot_follow_a_reply_that_is_still_streaming(api, claude_mock):
     claude_mock.queue("One two", hold_after="One")
-    status, answer = api.request(
-        "POST", "/api/replies", {"text": "Hi", "conversation_id": api.ask().conversation_id}
-    )
+    status, answer = api.request("POST", "/api/replies", {"text": "Hi", "conversation_id": api.ask().conversation_id})
     assert (status, answer["error"]["type"]) == (409, "conflict_error")
 
 

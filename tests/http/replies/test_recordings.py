@@ -33,9 +33,7 @@ def test_a_recording_cut_at_random_bytes_is_stored_as_the_sdk_folds_it(api, clau
     if expected is None:
         assert message["content"]
         return
-    if (
-        recording.stem == "sdk__incomplete_partial_json"
-    ):  # The SDK keeps half of the tool's input. We never do.
+    if recording.stem == "sdk__incomplete_partial_json":  # The SDK keeps half of the tool's input. We never do.
         expected["content"][-1] |= {"input": {}, "incomplete": True}
     assert without_nulls(message["content"]) == without_nulls(expected["content"])
     assert message.get("stop_reason") == expected.get("stop_reason")

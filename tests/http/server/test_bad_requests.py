@@ -59,9 +59,7 @@ def test_a_bad_address_gets_the_error_shape(api, path, headers, status):
     assert (got, answer["type"]) == (status, "error")
 
 
-@pytest.mark.parametrize(
-    "headers", [{"Last-Event-ID": "x"}, {"Last-Event-ID": "9" * 5000}, {"Idempotency-Key": "é"}]
-)
+@pytest.mark.parametrize("headers", [{"Last-Event-ID": "x"}, {"Last-Event-ID": "9" * 5000}, {"Idempotency-Key": "é"}])
 def test_a_bad_header_is_named(api, headers):
     status, answer = api.request("POST", "/api/replies", {"text": "Hi"}, headers)
     assert status == 400

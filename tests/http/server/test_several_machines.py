@@ -45,9 +45,7 @@ def cluster(postgres, claude_mock, tmp_path):
     env["RILLET_TRUSTED_PROXIES"] = "127.0.0.1"
     with contextlib.ExitStack() as stack, ThreadPoolExecutor() as pool:
         # Together, on an empty database.
-        instances = list(
-            pool.map(stack.enter_context, [RilletProcess(tmp_path / "unused", env=env) for _ in "ab"])
-        )
+        instances = list(pool.map(stack.enter_context, [RilletProcess(tmp_path / "unused", env=env) for _ in "ab"]))
         command(env, "users", "add", ADA["name"], input=ADA["password"])
         servers = "".join(f"server {instance.url.removeprefix('http://')};" for instance in instances)
         [location] = examples("deploy.md", "nginx")

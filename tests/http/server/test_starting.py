@@ -56,9 +56,7 @@ def test_an_unwritable_data_folder(tmp_path):
 def test_a_postgres_that_is_not_there(tmp_path):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
-        line = refusal(
-            tmp_path, DATABASE_URL=f"postgres://ada:secret@127.0.0.1:{closed.getsockname()[1]}/chats"
-        )
+        line = refusal(tmp_path, DATABASE_URL=f"postgres://ada:secret@127.0.0.1:{closed.getsockname()[1]}/chats")
     assert ("Check DATABASE_URL" in line, "secret" in line) == (True, False)
 
 
@@ -78,9 +76,7 @@ def test_a_first_start_opens_the_browser_and_keeps_its_data_private(tmp_path):
     browser.write_text(f'#!/bin/sh\necho "$1" >> {shlex.quote(str(opened))}\n')
     browser.chmod(0o700)
     command = [*RILLET, "--port", "0", "--workers", "2", "--data-dir", tmp_path / "data"]
-    with subprocess.Popen(
-        command, env=clean_environment({"BROWSER": str(browser)}), stdout=subprocess.PIPE
-    ) as server:
+    with subprocess.Popen(command, env=clean_environment({"BROWSER": str(browser)}), stdout=subprocess.PIPE) as server:
         try:
             url = server.stdout.readline().split()[-1].decode()
             until(lambda: opened.exists() and opened.read_text(), "the browser has opened")

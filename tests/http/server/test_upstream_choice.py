@@ -20,9 +20,7 @@ KEY = "sk-ant-a-real-secret"
 )
 def test_the_environment_names_the_upstream(start_rillet, claude_mock, suffix, env, sent):
     env |= {"ANTHROPIC_BASE_URL": claude_mock.url + suffix, "ANTHROPIC_MODEL": "claude-opus-5-6"}
-    api = Api(
-        start_rillet(env=env | {"HTTP_PROXY": "http://127.0.0.1:1", "NO_PROXY": None, "no_proxy": None})
-    )
+    api = Api(start_rillet(env=env | {"HTTP_PROXY": "http://127.0.0.1:1", "NO_PROXY": None, "no_proxy": None}))
     assert api.ask().finish()["status"] == "complete"
     [request] = claude_mock.requests()
     assert {name: value for name, value in request.headers.items() if KEY in value} == sent
@@ -31,9 +29,7 @@ def test_the_environment_names_the_upstream(start_rillet, claude_mock, suffix, e
 
 
 def test_the_model_list_is_the_upstreams_over_all_its_pages(start_rillet, claude_mock):
-    claude_mock.queue(
-        path="/v1/models", body='{"data": [{"id": "a"}], "has_more": true, "last_id": "claude-opus-5-6"}'
-    )
+    claude_mock.queue(path="/v1/models", body='{"data": [{"id": "a"}], "has_more": true, "last_id": "claude-opus-5-6"}')
     claude_mock.queue(path="/v1/models", body='{"data": [{"id": "b", "meta": {"n_ctx": 8192}}]}')
     listed = Api(start_rillet()).call("GET", "/api/models")
     assert listed["default"] == "a"
@@ -72,9 +68,7 @@ def test_a_key_from_the_page_is_checked_kept_and_never_sent_back(start_rillet, c
     api = Api(start_rillet(env=NO_KEY, data_dir=server.data_dir))
     assert api.ask(conversation_id=demo.conversation_id).finish()["status"] == "complete"
     assert claude_mock.requests()[-1].headers["authorization"] == f"Bearer {KEY}"
-    assert "signature" not in str(claude_mock.requests()[-1].body), (
-        "the demo's thinking is not the real API's"
-    )
+    assert "signature" not in str(claude_mock.requests()[-1].body), "the demo's thinking is not the real API's"
 
     with MockProcess() as elsewhere:
         for key in ({}, {"key": " "}):

@@ -85,9 +85,7 @@ SHAPES = [
     "pause_turn",
     "schema_enforcement_failed",
 ]
-TURNS = st.tuples(
-    st.sampled_from("AB"), st.lists(st.sampled_from(SHAPES), min_size=1, max_size=3), st.integers(0, 40)
-)
+TURNS = st.tuples(st.sampled_from("AB"), st.lists(st.sampled_from(SHAPES), min_size=1, max_size=3), st.integers(0, 40))
 
 
 @given(st.lists(TURNS, min_size=2, max_size=6))
@@ -96,9 +94,7 @@ def test_thinking_stays_bound_through_cuts_tools_and_changes_of_system_prompt(tu
     for number, (system, shapes, cut) in enumerate(turns):
         log = []
         for position, shape in enumerate(shapes):
-            asking = Exchange(
-                f"Q{number}", binding=system, offered_tools=["offered"], outcome=outcome_of(log)
-            )
+            asking = Exchange(f"Q{number}", binding=system, offered_tools=["offered"], outcome=outcome_of(log))
             request = PARAMETERS | {"system": system, "messages": build_messages([*branch, asking])}
             check_request(request, issued)
             name = f"{number}_{position}"
@@ -115,9 +111,7 @@ def test_thinking_stays_bound_through_cuts_tools_and_changes_of_system_prompt(tu
                     "is_error": False,
                 }
             )
-        branch.append(
-            Exchange(f"Q{number}", binding=system, offered_tools=["offered"], outcome=outcome_of(log[:cut]))
-        )
+        branch.append(Exchange(f"Q{number}", binding=system, offered_tools=["offered"], outcome=outcome_of(log[:cut])))
 
 
 def test_a_finished_reply_goes_back_as_it_came():
@@ -148,12 +142,8 @@ def test_an_unanswered_call_gets_an_error_result():
 
 
 def test_a_call_whose_id_was_used_before_gets_another():
-    asked = Exchange(
-        "One", offered_tools=["offered"], outcome=outcome_of([ROUND, *reply_events("a", "offered")])
-    )
-    messages = build_messages(
-        [replace(asked, binding="old"), replace(asked, binding="older"), Exchange("Two")]
-    )
+    asked = Exchange("One", offered_tools=["offered"], outcome=outcome_of([ROUND, *reply_events("a", "offered")]))
+    messages = build_messages([replace(asked, binding="old"), replace(asked, binding="older"), Exchange("Two")])
     check_request(PARAMETERS | {"messages": messages})
     assert [message["content"][-1].get("id") for message in messages[1::3]] == ["toolu_a", "toolu_a_1"]
 

@@ -152,9 +152,7 @@ BAD_ATTACHMENTS = {
 ACCEPTED = {
     "turns of one role": body(user("One"), user("Two")),
     "an empty assistant turn": body(user("One"), assistant(), user("Two")),
-    "results in two messages": body(
-        user("Hi"), assistant(call(), call("b")), user(result("b")), user(result())
-    ),
+    "results in two messages": body(user("Hi"), assistant(call(), call("b")), user(result("b")), user(result())),
     "text after the result": after(call(), then=[result(content="noon"), "Thanks"]),
     "a paused turn": body(user("Hi"), assistant("Looking", SEARCH)),
     "a resumed turn": body(user("Hi"), assistant(SEARCH), assistant(found(), "Found"), user("Thanks")),

@@ -29,9 +29,7 @@ def test_tool_input_appears_only_at_the_blocks_stop():
 
 @pytest.mark.parametrize("text", ['{"amount": 1', "[1]", "nonsense", '{"a":' * 100_000])
 def test_unusable_tool_input_is_not_kept(text):
-    [call] = fold([start(), CALL, delta(0, "input_json_delta", partial_json=text), stop(0), *end()])[
-        "content"
-    ]
+    [call] = fold([start(), CALL, delta(0, "input_json_delta", partial_json=text), stop(0), *end()])["content"]
     assert (call["input"], call["incomplete"]) == ({}, True)
 
 
@@ -43,9 +41,7 @@ def test_an_abridged_stream_gives_its_text():
 
 def test_unknown_blocks_and_fields_are_kept():
     change = {"type": "message_delta", "delta": {"mood": "calm"}, "weather": "rain", "usage": {"drops": 2}}
-    message = fold(
-        [start(), block(0, "song", key="C"), delta(0, "note_delta", note=1), {"type": "new"}, change]
-    )
+    message = fold([start(), block(0, "song", key="C"), delta(0, "note_delta", note=1), {"type": "new"}, change])
     assert message["content"] == [{"type": "song", "key": "C"}]
     assert (message["mood"], message["weather"], message["usage"]["drops"]) == ("calm", "rain", 2)
 
@@ -70,10 +66,7 @@ def test_a_withdrawn_block_gives_up_its_index():
 
 
 ANY_JSON = st.recursive(
-    st.none()
-    | st.booleans()
-    | st.integers(-9, 9)
-    | st.sampled_from(["text", "text_delta", "tool_use", "fallback"]),
+    st.none() | st.booleans() | st.integers(-9, 9) | st.sampled_from(["text", "text_delta", "tool_use", "fallback"]),
     lambda inner: (
         st.lists(inner, max_size=2)
         | st.dictionaries(st.sampled_from(["type", "text", "content", "usage", "to", "citations"]), inner)
@@ -112,14 +105,11 @@ def blocks(draw, index):
         case "redacted_thinking":
             events = [block(index, "redacted_thinking", data="opaque")]
         case call:
-            text = json.dumps(
-                draw(st.dictionaries(st.text(max_size=3), st.text(max_size=5) | st.integers(0, 99)))
-            )
+            text = json.dumps(draw(st.dictionaries(st.text(max_size=3), st.text(max_size=5) | st.integers(0, 99))))
             size = draw(st.integers(1, 9))
             events = [block(index, call, id=f"call_{index}", name="web_search", input={})]
             events += [
-                delta(index, "input_json_delta", partial_json=text[at : at + size])
-                for at in range(0, len(text), size)
+                delta(index, "input_json_delta", partial_json=text[at : at + size]) for at in range(0, len(text), size)
             ]
     return [*events, *[{"type": "ping"}] * draw(st.integers(0, 1)), stop(index)]
 

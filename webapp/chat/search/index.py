@@ -25,9 +25,7 @@ def text_of(connection: sa.Connection, owner_id: str, turn: Turn | WholeTurn) ->
     blocks = [block for message in messages for block in message["content"]]
     # Citations split a sentence over several blocks, so neighbours join with nothing between.
     answer = "".join(block["text"] if block["type"] == "text" else "\n" for block in blocks)
-    return "\n".join(
-        [answer, *(block.get("thinking", "") for block in blocks if block["type"] == "thinking")]
-    )
+    return "\n".join([answer, *(block.get("thinking", "") for block in blocks if block["type"] == "thinking")])
 
 
 def keep_up(database: Database) -> None:

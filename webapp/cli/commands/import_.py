@@ -19,9 +19,7 @@ ADDED = {"members": "Accounts", "app_keys": "App keys", "budgets": "Budgets", "l
 
 
 @click.command("import")
-@click.argument(
-    "paths", metavar="FILE...", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path)
-)
+@click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @click.option("--user", metavar="NAME", help="Import for this member, and touch nothing else.")
 @data_dir_option
 def command(paths: tuple[Path, ...], user: str | None, data_dir: str | None) -> None:
@@ -50,7 +48,5 @@ def command(paths: tuple[Path, ...], user: str | None, data_dir: str | None) -> 
     )
     if added := +installation.added:
         click.echo(" ".join(f"{ADDED[table]}: {count:,} imported." for table, count in added.items()))
-    if report.problems and not (
-        report.imported or report.updated or report.skipped or report.projects or added
-    ):
+    if report.problems and not (report.imported or report.updated or report.skipped or report.projects or added):
         sys.exit(1)

@@ -20,9 +20,7 @@ def command() -> None:
 
 @command.command()
 @click.argument("name")
-@click.option(
-    "--model", "models", metavar="ID", multiple=True, help="Allow only this model. Repeat it for more."
-)
+@click.option("--model", "models", metavar="ID", multiple=True, help="Allow only this model. Repeat it for more.")
 @click.option("--days", type=float, metavar="N", help="Expire after this many days.")
 @click.option("--rate", type=int, metavar="N", help="Allow this many requests a minute.")
 @click.option("--budget", type=float, metavar="USD", help="Allow this many dollars a month.")

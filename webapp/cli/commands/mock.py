@@ -8,9 +8,7 @@ import click
 
 @click.command("mock")
 @click.argument("files", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path))
-@click.option(
-    "--port", type=click.IntRange(0, 65535), default=8787, show_default=True, help="0 takes a free port."
-)
+@click.option("--port", type=click.IntRange(0, 65535), default=8787, show_default=True, help="0 takes a free port.")
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--key", "keys", multiple=True, help="Accept only this key. Repeat for more.")
 @click.option("--model", "models", multiple=True, help="List and accept only this model. Repeat for more.")

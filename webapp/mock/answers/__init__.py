@@ -35,12 +35,10 @@ DEMOS: dict[DemoPrompt, Answer] = {
     DemoPrompt("Explain with code", "How do server-sent events work? Show me some code."): Scenario(
         text=read_text("events")
     ),
-    DemoPrompt(
-        "Math and a diagram", "How fast does a stream flow? Give me the math and a diagram."
-    ): Scenario(text=read_text("flow")),
-    DemoPrompt(
-        "Think it through", "How can I time 9 minutes with a 4-minute and a 7-minute hourglass?"
-    ): THINK,
+    DemoPrompt("Math and a diagram", "How fast does a stream flow? Give me the math and a diagram."): Scenario(
+        text=read_text("flow")
+    ),
+    DemoPrompt("Think it through", "How can I time 9 minutes with a 4-minute and a 7-minute hourglass?"): THINK,
     DemoPrompt("Search the web", "Search the web: should I read a stream with EventSource or fetch?"): search,
     DemoPrompt("Use a tool", "What time is it in Tokyo?"): tell_the_time_if_able,
 }
@@ -48,9 +46,7 @@ DEMO_PROMPTS = list(DEMOS)
 
 BY_NAME: dict[str, Answer] = {
     "/help": Scenario(text=read_text("help")),
-    "/text": Scenario(
-        text="Rain (雨) falls on the café roof 🌧 and becomes a **rillet**: a very small stream."
-    ),
+    "/text": Scenario(text="Rain (雨) falls on the café roof 🌧 and becomes a **rillet**: a very small stream."),
     "/long": Scenario(text="\n\n---\n\n".join([read_text("events"), read_text("flow"), STORY] * 8)),
     "/thinking": THINK,
     "/tool": tell_the_time,
@@ -110,9 +106,7 @@ class Answers:
 
 def _rest_of_story(request: Json) -> Scenario | None:
     """Whatever follows the story's first half gets its second, so that Continue does continue."""
-    before = [
-        message | {"role": "user"} for message in request["messages"][-2:-1] if message["role"] == "assistant"
-    ]
+    before = [message | {"role": "user"} for message in request["messages"][-2:-1] if message["role"] == "assistant"]
     if last_prompt({"messages": before}) == HALF_STORY:
         return Scenario(text="…" + STORY.removeprefix(HALF_STORY).lstrip())
     return None

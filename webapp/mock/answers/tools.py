@@ -34,24 +34,17 @@ QUERY = {
 RESULTS = {
     "type": "web_search_tool_result",
     "content": [
-        {"type": "web_search_result", "title": title, "url": url, "page_age": None}
-        for title, url in SOURCES.values()
+        {"type": "web_search_result", "title": title, "url": url, "page_age": None} for title, url in SOURCES.values()
     ],
 }
 FINDINGS = [
     _text("For a chat, **use `fetch`**.\n\n- `EventSource` is the simpler of the two, and "),
-    _cited(
-        "it reconnects by itself", "standard", "After a drop the browser reconnects and sends Last-Event-ID."
-    ),
+    _cited("it reconnects by itself", "standard", "After a drop the browser reconnects and sends Last-Event-ID."),
     _text(".\n- But "),
     _cited("it can send neither a body nor headers of your own", "events", "The constructor takes a URL."),
     _text(", so it cannot post a prompt.\n- With `fetch`, "),
-    _cited(
-        "you read the body piece by piece as it arrives", "streams", "A response's body is a ReadableStream."
-    ),
-    _text(
-        ", and parsing and resuming are up to you.\n\n*This search is scripted: nothing left this machine.*"
-    ),
+    _cited("you read the body piece by piece as it arrives", "streams", "A response's body is a ReadableStream."),
+    _text(", and parsing and resuming are up to you.\n\n*This search is scripted: nothing left this machine.*"),
 ]
 
 
@@ -71,9 +64,7 @@ def tell_the_time(request: Json) -> Scenario:
     if last.type != "tool_result":
         call = {"type": "tool_use", "name": CLOCK, "input": {"timezone": "Asia/Tokyo"}}
         return Scenario(text="I have no clock of my own, so I'll ask for one.", blocks=[call], delta_size=4)
-    said = " ".join(
-        block["text"] for block in blocks_of(last.block.get("content")) if block["type"] == "text"
-    )
+    said = " ".join(block["text"] for block in blocks_of(last.block.get("content")) if block["type"] == "text")
     quoted = "\n".join(f"> {line}" for line in said.splitlines())
     if last.block.get("is_error"):
         return Scenario(text=f"I could not read the clock, so I won't guess the time.\n\n{quoted}")

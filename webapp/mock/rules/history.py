@@ -71,9 +71,7 @@ def _answer(waiting: dict[str, Part], results: list[Part]) -> None:
 def _require_answered(waiting: dict[str, Part]) -> None:
     for call in waiting.values():
         ids = ", ".join(waiting)
-        raise invalid(
-            call.path, f"tool_use ids were found without tool_result blocks immediately after: {ids}"
-        )
+        raise invalid(call.path, f"tool_use ids were found without tool_result blocks immediately after: {ids}")
 
 
 def _is_server_result(part: Part) -> bool:

@@ -56,9 +56,7 @@ def check_options(request: Json, model: Model) -> None:
 
 
 def check_cache_markers(request: Json) -> None:
-    marked = [
-        inner for part in parts(request) for inner in with_nested(part) if inner.block.get("cache_control")
-    ]
+    marked = [inner for part in parts(request) for inner in with_nested(part) if inner.block.get("cache_control")]
     for part in marked:
         if part.type == "text" and not part.block.get("text"):
             raise invalid(part.path, "cache_control cannot be set for empty text blocks")

@@ -84,16 +84,12 @@ SOURCES = {
 
 CALL = Shape({"id": Name, "name": str, "input": Json}, MARKER | _anything("caller toolset_name"))
 SERVER_RESULT = Shape({"tool_use_id": str, "content": Any}, MARKER | _anything("caller"))
-SERVER_TOOLS = (
-    "web_search web_fetch code_execution bash_code_execution text_editor_code_execution tool_search advisor"
-)
+SERVER_TOOLS = "web_search web_fetch code_execution bash_code_execution text_editor_code_execution tool_search advisor"
 TEXT = {"text": Shape({"text": str}, MARKER | {"citations": list[Json]})}
 RESULT_CONTENT = TEXT | {
     "image": Shape({"source": Json}, MARKER | _anything("transformations")),
     "document": Shape({"source": Json}, MARKER | {"citations": Json, "context": str, "title": str}),
-    "search_result": Shape(
-        {"content": list[Json], "source": str, "title": str}, MARKER | {"citations": Json}
-    ),
+    "search_result": Shape({"content": list[Json], "source": str, "title": str}, MARKER | {"citations": Json}),
     "tool_reference": Shape({"tool_name": str}, MARKER),
 }
 BLOCKS = RESULT_CONTENT | {

@@ -19,14 +19,11 @@ def check_thinking(request: Json, issued: Issued) -> None:
             bound = [
                 seal
                 for seal in seals
-                if seal.prefix is None
-                or (seal.prefix == here.prefix and here.previous in ("", seal.previous))
+                if seal.prefix is None or (seal.prefix == here.prefix and here.previous in ("", seal.previous))
             ]
             reordered = not bound and digest(token) in predecessors
             if reordered or all(seal.thought != here.thought for seal in seals):
-                raise invalid(
-                    part.path, "thinking or redacted_thinking blocks cannot be modified or reordered"
-                )
+                raise invalid(part.path, "thinking or redacted_thinking blocks cannot be modified or reordered")
             if not bound:
                 raise invalid(
                     part.path,

@@ -31,11 +31,7 @@ def create(connection: sa.Connection) -> None:
 
 
 def add(connection: sa.Connection, words_by_entry: Mapping[int, str]) -> None:
-    rows = [
-        {"entry_id": entry_id, "words": row}
-        for entry_id, text in words_by_entry.items()
-        for row in _rows(text)
-    ]
+    rows = [{"entry_id": entry_id, "words": row} for entry_id, text in words_by_entry.items() for row in _rows(text)]
     if rows:
         connection.execute(_index.insert(), rows)
 
@@ -65,7 +61,5 @@ def _holding(phrase: Phrase) -> sa.Select[int]:
     found = sa.select(_index.c.entry_id).distinct()
     found = found.where(_index.c.lexemes.bool_op("@@")(sa.cast(query, TSQUERY)))
     if len(words) > 1:
-        found = found.where(
-            sa.func.strpos(_index.c.words, f" {' '.join(words)}{'' if phrase.prefix else ' '}") > 0
-        )
+        found = found.where(sa.func.strpos(_index.c.words, f" {' '.join(words)}{'' if phrase.prefix else ' '}") > 0)
     return found

@@ -20,9 +20,7 @@ _CHANGES = sa.select(sa.func.total_changes())
 
 
 def create(connection: sa.Connection) -> None:
-    connection.exec_driver_sql(
-        "CREATE VIRTUAL TABLE search_words USING fts5(words, tokenize = ascii, columnsize = 0)"
-    )
+    connection.exec_driver_sql("CREATE VIRTUAL TABLE search_words USING fts5(words, tokenize = ascii, columnsize = 0)")
     _command(connection, "usermerge", 2)  # So that a merge goes on until it is done.
 
 
@@ -71,6 +69,4 @@ def _merge_all_segments(database: Database) -> None:
 
 
 def _command(connection: sa.Connection, name: str, argument: int | None = None) -> None:
-    connection.exec_driver_sql(
-        "INSERT INTO search_words (search_words, rank) VALUES (?, ?)", (name, argument)
-    )
+    connection.exec_driver_sql("INSERT INTO search_words (search_words, rank) VALUES (?, ?)", (name, argument))

@@ -23,9 +23,7 @@ def read() -> Json:
 
 @blueprint.put("/api/account/password")
 def change_password() -> Json:
-    sessions.change_password(
-        services().database, session(), read_json(sessions.PasswordChange), origins.client()
-    )
+    sessions.change_password(services().database, session(), read_json(sessions.PasswordChange), origins.client())
     return {}
 
 

@@ -38,9 +38,7 @@ def sign_in() -> Json:
 
 @blueprint.get("/join/<id:token>")
 def join_page(token: str) -> str:
-    return flask.render_template(
-        "account/join.html", token=token, **links.describe(services().database, token)
-    )
+    return flask.render_template("account/join.html", token=token, **links.describe(services().database, token))
 
 
 @blueprint.post("/api/join/<id:token>")

@@ -30,6 +30,4 @@ def export_everything() -> flask.Response:
 def export_conversation(conversation_id: str) -> flask.Response:
     format_name = request.args.get("format", "markdown")
     file = download.conversation_file(services().database, owner_id(), conversation_id, format_name)
-    return flask.send_file(
-        io.BytesIO(file.data), file.media_type, as_attachment=True, download_name=file.name
-    )
+    return flask.send_file(io.BytesIO(file.data), file.media_type, as_attachment=True, download_name=file.name)

@@ -19,9 +19,7 @@ def page() -> str:
 @blueprint.get("/api/usage")
 def summary() -> Json:
     selection, viewer, admin = _selection(), owner_id(), is_admin()
-    return services().database.offload(
-        lambda threaded: report.summary(threaded, selection, viewer, everyone=admin)
-    )
+    return services().database.offload(lambda threaded: report.summary(threaded, selection, viewer, everyone=admin))
 
 
 @blueprint.get("/api/usage.csv")

@@ -10,9 +10,7 @@ down_revision = None
 
 
 def upgrade() -> None:
-    op.create_table(
-        "config", sa.Column("name", sa.Text, primary_key=True), sa.Column("value", sa.Text, nullable=False)
-    )
+    op.create_table("config", sa.Column("name", sa.Text, primary_key=True), sa.Column("value", sa.Text, nullable=False))
     op.create_table(
         "conversations",
         sa.Column("id", sa.Text, primary_key=True),

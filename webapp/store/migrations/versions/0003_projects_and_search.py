@@ -44,9 +44,7 @@ def _organise_conversations() -> None:
     op.create_index(
         "conversations_by_project", "conversations", ["project_id", *order], **only("project_id IS NOT NULL")
     )
-    op.create_index(
-        "conversations_to_erase", "conversations", ["deleted_at"], **only("deleted_at IS NOT NULL")
-    )
+    op.create_index("conversations_to_erase", "conversations", ["deleted_at"], **only("deleted_at IS NOT NULL"))
 
 
 def _add_search() -> None:
