@@ -11,6 +11,7 @@ import pytest
 OFFLINE_FLAGS = [
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
     "--no-proxy-server",
+    "--disable-gpu",
     "--disable-background-networking",
     "--disable-component-update",
 ]

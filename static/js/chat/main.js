@@ -1,5 +1,4 @@
 import { ApiError } from "../ui/api.js";
-import { find } from "../ui/dom.js";
 import { drawIcons } from "../ui/icon.js";
 import { announceReplies } from "./announcer.js";
 import { startAttaching } from "./composer/attaching.js";
@@ -10,7 +9,6 @@ import { keepFresh } from "./freshness.js";
 import { startHeader } from "./header.js";
 import { startCommands } from "./keyboard.js";
 import { loadModels, loadProjects, loadUpstream } from "./model/catalog.js";
-import { conversation } from "./model/current.js";
 import { opened } from "./model/signals.js";
 import { startNavigation } from "./navigation.js";
 import { listArchive, startSidebar } from "./sidebar/sidebar.js";
@@ -25,8 +23,6 @@ addEventListener("unhandledrejection", (event) => {
   event.preventDefault();
   toast(event.reason.message);
 });
-
-const typedWhileLoading = find(document, "#message", HTMLTextAreaElement).value;
 
 drawIcons(document);
 startWelcome();
@@ -43,8 +39,5 @@ keepFresh();
 opened.listen(focusHome);
 
 startNavigation();
-if (typedWhileLoading) {
-  conversation.draft.write({ text: conversation.draft.written.text + typedWhileLoading });
-}
 for (const load of [loadUpstream, loadModels, loadProjects]) load();
 listArchive(false);

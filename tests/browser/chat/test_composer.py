@@ -124,3 +124,14 @@ def test_a_pasted_book_shows_folded(chat, claude_mock):
     assert chat.prompts.bounding_box()["height"] < 400
     chat.prompts.get_by_role("button", name="Show all").click()
     assert chat.prompts.locator(".prompt-text").inner_text() == text
+
+
+def test_the_box_takes_no_text_until_enter_would_send_it(chat):
+    held = []
+    chat.page.route("**/chat/main.js", lambda route: held.append(route))
+    with chat.page.expect_request("**/chat/main.js"):
+        chat.page.reload(wait_until="commit")
+    expect(chat.composer).not_to_be_editable()
+    chat.page.unroute("**/chat/main.js")  # Lets the held request go.
+    chat.ask("Hello")
+    expect(chat.prompts).to_have_count(1)

@@ -55,6 +55,7 @@ export function startComposer() {
   document.addEventListener("visibilitychange", () => conversation.draft.flush());
   addEventListener("pagehide", () => conversation.draft.flush());
   submitOnEnter(box, form);
+  box.readOnly = false; // Until now, Enter would not have sent.
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     sendDraft();
