@@ -17,11 +17,14 @@ OFFLINE_FLAGS = [
 ]
 
 
-def chromium_options() -> dict[str, Any]:
+def chromium_options(*, headless: bool = True) -> dict[str, Any]:
     """Options for `chromium.launch`. With no Chromium on PATH, Playwright uses its own."""
-    return {"executable_path": shutil.which("chromium"), "args": OFFLINE_FLAGS}
+    found = shutil.which("chromium-headless-shell") if headless else None  # The same engine, and far lighter.
+    return {"executable_path": found or shutil.which("chromium"), "args": OFFLINE_FLAGS}
 
 
 @pytest.fixture(scope="session")
 def browser_type_launch_args(browser_type_launch_args: dict[str, Any], browser_name: str) -> dict[str, Any]:
-    return (chromium_options() if browser_name == "chromium" else {}) | browser_type_launch_args
+    if browser_name != "chromium":
+        return browser_type_launch_args
+    return chromium_options(headless=browser_type_launch_args.get("headless", True)) | browser_type_launch_args
