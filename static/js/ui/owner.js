@@ -11,8 +11,12 @@ const tabs = new BroadcastChannel("rillet-owner");
 /** The name under which this owner's own things are kept in the browser. @param {string} name */
 export const personal = (name) => `${OWNER}:${name}`;
 
+let leaving = false;
+
 /** The page comes back here after the sign-in. */
 export function leaveForSignIn() {
+  if (leaving) return; // Each further 401 would start the navigation over.
+  leaving = true;
   location.replace(`/sign-in?${new URLSearchParams({ next: location.pathname + location.search })}`);
 }
 
