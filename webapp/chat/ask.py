@@ -80,9 +80,10 @@ class Chat:
                 bool(attached),
                 meter,
             )
+            retitle = None
             if not question.conversation_id:
-                naming.suggest(connection, self._database, self.errand, place.reply, model.id, question.text)
-            return Plan(place.reply, request, policy, place.opening | {"model": model.id}, meter)
+                retitle = naming.suggest(connection, self._database, self.errand, place.reply, model.id, question.text)
+            return Plan(place.reply, request, policy, place.opening | {"model": model.id}, meter, beside=retitle)
 
         return self._replies.start(owner_id, idempotency_key, plan)
 

@@ -41,6 +41,7 @@ class Plan(NamedTuple):
     opening: Json  # More fields for `reply_start`.
     meter: Meter
     also: Callable[[sa.Connection], None] | None = None  # Writes that need the reply's row.
+    beside: Callable[[], None] | None = None  # Runs beside the reply, once that is stored.
 
 
 class Replies:
@@ -65,7 +66,8 @@ class Replies:
             with self._journal.transaction() as connection:
                 earlier = idempotency_key and replies.by_idempotency_key(connection, owner_id, idempotency_key)
                 if not earlier:
-                    live = self._open(connection, plan(connection), idempotency_key)
+                    planned = plan(connection)
+                    live = self._open(connection, planned, idempotency_key)
         except Unavailable:
             if live:
                 self._journal.abandon(live)
@@ -76,6 +78,8 @@ class Replies:
         self._journal.keep(live)
         self._poll_now.set()
         live.producer.start(lambda cause: self._end(live, cause))
+        if planned.beside:
+            gevent.spawn(planned.beside)
         self.prices.prepare()
         return live.producer.log
 

@@ -3,6 +3,8 @@
 import json
 import stat
 
+import pytest
+
 from tests.support.api import until
 from tests.support.exports import picture, run_rillet
 from tests.support.library import Library
@@ -104,6 +106,7 @@ def test_markdown_holds_the_chosen_branch(library, claude_mock):
     assert library.request("GET", f"/conversations/{chat}/export?format=pdf").status_code == 400
 
 
+@pytest.mark.sqlite_only("PostgreSQL needs no folder")
 def test_exporting_a_folder_without_a_database_is_refused(tmp_path):
     refused = run_rillet("export", "--data-dir", tmp_path / "typo")
     assert (refused.returncode, refused.stdout) == (1, b"")
