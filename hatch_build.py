@@ -1,13 +1,12 @@
-"""Bundles the page's libraries into static/vendor, and packs the page into the wheel.
+"""Bundles the page's libraries into static/vendor, then packs static/ into build/static for serving.
 
-Hatchling runs this for every install. `python hatch_build.py` bundles again by hand.
+Hatchling runs this for every install. `python hatch_build.py` does it again by hand.
 """
 
 import json
-import re
+import runpy
 import shutil
 import subprocess
-import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -16,14 +15,18 @@ from whitenoise.compress import Compressor
 
 ROOT = Path(__file__).parent
 VENDOR = ROOT / "static/vendor"
+PACKED = ROOT / "build/static"
 ENTRIES = sorted((ROOT / "bundles").glob("*.js"))
-RARE_CHUNK = re.compile(r".+-[A-Z0-9]{8}\.js")  # Megabytes that load on demand, which brotli takes long over.
+BUNDLE = ("bundle", "--quiet", "--platform=browser", "--minify", "--format=esm")
+# A page's bundle keeps these paths as they are, so they must be written from two folders below static/.
+ON_DEMAND = ("--external=../../vendor/katex.js", "--external=../../vendor/languages.js")
 LICENCE_FILES = ("licen", "copying", "notice")
+versioning = runpy.run_path(str(ROOT / "webapp/static_version.py"))
 
 
 def deno(*args: str | Path) -> str:
     # By PATH, since the deno package cannot find its own binary under pip's build isolation.
-    return subprocess.check_output(["deno", *args], cwd=ROOT, text=True)
+    return subprocess.check_output(["deno", *args], cwd=ROOT, encoding="utf-8")
 
 
 def bundled_packages() -> dict[str, Path]:
@@ -54,37 +57,40 @@ def copy_katex_styles(package: Path) -> None:
 
 def compress(folder: Path) -> None:
     for file in list(folder.rglob("*.*")):
-        compressor = Compressor(use_brotli=not RARE_CHUNK.fullmatch(file.name), quiet=True)
+        # The chunks are megabytes that load on demand, which brotli takes long over.
+        compressor = Compressor(use_brotli=not versioning["CHUNK"].fullmatch(file.name), quiet=True)
         if compressor.should_compress(file.name):
             compressor.compress(str(file))
 
 
 def build_vendor() -> None:
     shutil.rmtree(VENDOR, ignore_errors=True)
-    options = ["--quiet", "--frozen", "--platform=browser", "--minify", "--code-splitting", "--format=esm"]
-    deno("bundle", *options, "--outdir", VENDOR, *ENTRIES)
+    deno(*BUNDLE, "--frozen", "--code-splitting", "--outdir", VENDOR, *ENTRIES)
     packages = bundled_packages()
     copy_katex_styles(next(folder for name, folder in packages.items() if name.startswith("katex@")))
     notices = [f"== {name} ==\n{licence_of(folder)}" for name, folder in sorted(packages.items())]
     (VENDOR / "LICENSES.txt").write_text("\n\n".join(notices), "utf-8")
 
 
+def pack() -> None:
+    """A copy of static/ in which each page's `main.js` holds all that it imports, and everything is compressed."""
+    shutil.rmtree(PACKED, ignore_errors=True)
+    shutil.copytree(ROOT / "static", PACKED)
+    version = versioning["version_of"](PACKED)
+    for page in PACKED.glob("js/*/main.js"):
+        page.write_text(deno(*BUNDLE, "--no-config", *ON_DEMAND, page), "utf-8")
+    compress(PACKED)
+    (PACKED / versioning["RECORD"]).write_text(version)
+
+
 class PageHook(BuildHookInterface):  # type: ignore[type-arg]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         build_vendor()
-        self.staging = tempfile.TemporaryDirectory()
-        if version == "editable":  # Served from the checkout, where a compressed copy would go stale.
-            return
-        static = shutil.copytree(ROOT / "static", Path(self.staging.name, "static"))
-        compress(static)
-        build_data["force_include"] |= {
-            str(static): "webapp/static",
-            str(ROOT / "templates"): "webapp/templates",
-        }
-
-    def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
-        self.staging.cleanup()
+        pack()
+        if version != "editable":
+            build_data["force_include"] |= {str(PACKED): "webapp/static", str(ROOT / "templates"): "webapp/templates"}
 
 
 if __name__ == "__main__":
     build_vendor()
+    pack()

@@ -2,7 +2,7 @@
 import { element } from "../ui/dom.js";
 
 const PATIENCE_MS = 20_000;
-const SCRIPT = import.meta.resolve("./diagram-worker.js");
+const SCRIPT = import.meta.resolve("../markdown/diagram-worker.js"); // Right from a page's bundle too.
 // @ts-ignore TypeScript's DOM library does not have Trusted Types. This policy allows the one address.
 const policy = globalThis.trustedTypes?.createPolicy("markdown-diagram", { createScriptURL: () => SCRIPT });
 
