@@ -4,6 +4,7 @@ import ctypes
 import gc
 import os
 import sys
+from collections.abc import Callable
 
 CROWD = 50
 
@@ -12,6 +13,16 @@ def use_system_allocator() -> None:
     """Starts this process again if need be. Python's own allocator keeps half of what a crowd took."""
     if sys.platform == "linux" and "PYTHONMALLOC" not in os.environ:
         os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {"PYTHONMALLOC": "malloc"})
+
+
+def run_apart(job: Callable[[], object]) -> int | None:
+    """Runs a job in a copy of this process, whose memory goes with it, and gives the exit code."""
+    import multiprocessing  # Not before gevent has patched.
+
+    copy = multiprocessing.get_context("fork").Process(target=job)
+    copy.start()
+    copy.join()
+    return copy.exitcode
 
 
 class Memory:

@@ -6,6 +6,7 @@ import logging
 import resource
 import socket
 import sys
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -13,6 +14,7 @@ from gunicorn.app.base import BaseApplication
 from gunicorn.arbiter import Arbiter
 
 from webapp import data_folder
+from webapp.cli.memory import run_apart
 from webapp.cli.worker import Worker
 from webapp.errors import Refusal, SetupError
 from webapp.loopback import is_loopback
@@ -52,12 +54,18 @@ class Server(BaseApplication):  # type: ignore[misc]
 
     def load(self) -> Any:
         from webapp.app import create_app  # In the worker, after gevent has patched it.
+        from webapp.store.migrate import open_database
 
         logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
         logging.getLogger("rillet").setLevel(logging.INFO)
         logging.getLogger("urllib3").setLevel(logging.ERROR)
+        if run_apart(lambda: self._start(open_database)) != 0:  # Alembic would keep 10 MB for good.
+            sys.exit(Arbiter.APP_LOAD_ERROR)
+        return self._start(create_app)
+
+    def _start(self, part: Callable[[Settings], Any]) -> Any:
         try:
-            return create_app(self._settings)
+            return part(self._settings)
         except SetupError as error:
             click.echo(f"Error: {error}", err=True)
             sys.exit(Arbiter.APP_LOAD_ERROR)
