@@ -1,29 +1,25 @@
 """One request to the upstream, and its answer as bytes."""
 
-import functools
+import io
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from typing import Any
-from urllib.parse import urlsplit
 
 import gevent
 import requests
 import urllib3
 
-from webapp.loopback import is_loopback
 from webapp.protocol import events
 from webapp.protocol.events import BrokenStream, Json
 from webapp.upstream import errors
+from webapp.upstream.connections import Pool
 from webapp.upstream.endpoint import Endpoint
 from webapp.upstream.errors import UpstreamError
 
-CONNECT_SECONDS = 10
 READ_BYTES = 1 << 16
 MAX_BODY_BYTES = 32 << 20
 KEPT_HEADERS = ("request-id", "retry-after", "x-should-retry", "anthropic-ratelimit-")
 
-# The adapter is requests without its session: it follows no redirect, reads no .netrc and keeps no cookie.
-_adapter = requests.adapters.HTTPAdapter(pool_maxsize=32)
+_pool = Pool()
 
 
 class Answer:
@@ -93,10 +89,11 @@ def send(endpoint: Endpoint, path: str, body: bytes | None = None, headers: Mapp
     """A POST if there is a body, else a GET."""
     all_headers = {"user-agent": "rillet", **(headers or endpoint.public_headers), **endpoint.auth_header}
     request = requests.PreparedRequest()
+    # As a file it is written in pieces, each with its own time limit, so a large body survives a slow line.
+    pieces = io.BytesIO(body) if body else None
     try:
-        request.prepare("GET" if body is None else "POST", endpoint.base_url + path, all_headers, data=body)
-        # The connect time-out also bounds each write of the body.
-        response = _adapter.send(request, True, (CONNECT_SECONDS, None), **_route(endpoint.base_url))
+        request.prepare("GET" if body is None else "POST", endpoint.base_url + path, all_headers, data=pieces)
+        response = _pool.open(request, endpoint.base_url)
     except (OSError, urllib3.exceptions.HTTPError) as error:
         raise UpstreamError("unreachable", _root_cause(error)) from error
     return Answer(endpoint, response)
@@ -112,16 +109,6 @@ def fetch_json(endpoint: Endpoint, path: str, body: bytes | None = None, *, seco
             raise UpstreamError("broken_stream", str(error)) from error
         finally:
             answer.close()
-
-
-@functools.lru_cache(maxsize=8)
-def _route(base_url: str) -> dict[str, Any]:
-    """The proxy and the certificates that the environment names. This machine needs no proxy."""
-    found = requests.Session().merge_environment_settings(base_url, {}, None, None, None)
-    return {
-        "verify": found["verify"],
-        "proxies": {} if is_loopback(urlsplit(base_url).hostname) else found["proxies"],
-    }
 
 
 def _root_cause(error: BaseException) -> str:

@@ -4,7 +4,7 @@ import random
 import time
 from collections.abc import Mapping
 from contextlib import suppress
-from email.utils import parsedate_to_datetime
+from email.utils import mktime_tz, parsedate_tz
 
 from webapp.upstream.errors import UpstreamError
 
@@ -26,6 +26,7 @@ def _asked_wait(headers: Mapping[str, str]) -> float:
         return float(headers["retry-after-ms"]) / 1000
     with suppress(KeyError, ValueError):
         return float(headers["retry-after"])
-    with suppress(KeyError, ValueError):
-        return parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time()
+    with suppress(ValueError, OverflowError):
+        if date := parsedate_tz(headers.get("retry-after")):
+            return mktime_tz(date) - time.time()
     return 0

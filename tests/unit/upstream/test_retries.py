@@ -40,6 +40,15 @@ def test_the_wait_is_the_one_asked_for_up_to_a_minute():
     assert delay(429, retry_after="61") is None
 
 
-@pytest.mark.parametrize("nonsense", ["soon", "-3", "0", "nan", ""])
+@pytest.mark.parametrize("nonsense", ["soon", "-3", "0", "nan", "", "1 Jan 99999999999999999999 00:00 GMT"])
 def test_a_senseless_wait_is_ignored(nonsense):
     assert 0.375 <= delay(429, retry_after=nonsense) <= 0.5
+
+
+def test_a_date_without_a_zone_is_in_utc(monkeypatch):
+    with monkeypatch.context() as tokyo:
+        tokyo.setenv("TZ", "JST-9")
+        time.tzset()
+        wait = delay(429, retry_after=time.asctime(time.gmtime(time.time() + 30)))
+    time.tzset()
+    assert 20 < wait <= 30
