@@ -9,7 +9,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.benchmarks.histories import Writer
+from tests.benchmarks.features.texts import Writer
 from tests.support.library import Library
 from webapp.testing import MockProcess, RilletProcess
 from webapp.testing.processes import RILLET, clean_environment
@@ -19,7 +19,7 @@ RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 def write_export(path, megabytes):
     writer = Writer()
-    chats = [writer.chat(number, 20) for number in range(500)]
+    chats = [writer.chat(20) for _ in range(500)]
     with path.open("w") as file:
         number = 0
         while file.tell() < megabytes * 1e6:
