@@ -22,15 +22,20 @@ needs_postgres = pytest.mark.skipif(not INITDB, reason="PostgreSQL's initdb is n
 
 
 class Postgres:
-    def __init__(self, durable=False):
+    def __init__(self, durable=False, saved=None):
+        """It starts empty, or as a copy of the folder that another server was `saved` in."""
         self._options = [] if durable else ["-F"]
         self._user = "nobody" if os.geteuid() == 0 else None  # It refuses to run as root.
         self._folder = tempfile.mkdtemp(prefix="rillet-postgres-")
+        if saved:
+            shutil.copytree(saved, self._folder, dirs_exist_ok=True)
         if self._user:
-            shutil.chown(self._folder, self._user)
+            for path in (self._folder, *Path(self._folder).rglob("*")):
+                shutil.chown(path, self._user)
         with socket.create_server(("127.0.0.1", 0)) as free:
             self._port = free.getsockname()[1]
-        self._spawn("initdb", "--username=rillet", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync").wait()
+        if not saved:
+            self._spawn("initdb", "-U", "rillet", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync").wait()
 
     def __enter__(self):
         self.start()
@@ -47,6 +52,11 @@ class Postgres:
     def crash(self):
         self.process.send_signal(signal.SIGQUIT)
         self.process.wait()
+
+    def stop_and_save(self, folder):
+        self.process.send_signal(signal.SIGINT)
+        self.process.wait()
+        shutil.copytree(self._folder, folder, ignore=shutil.ignore_patterns("postmaster.*"))
 
     def database(self, purpose):
         """The URL of a database, which is empty the first time that it is asked for."""

@@ -27,7 +27,9 @@ def last_turn(site, branch="long"):
 
 asking("a new conversation", lambda _: {})
 asking("a long conversation", lambda site: {"conversation_id": "long", "parent_id": last_turn(site, "other")}, "turns")
-asking("a retry there", lambda site: {"conversation_id": "long", "text": "", "retry": last_turn(site, "other")}, "turns")
+asking(
+    "a retry there", lambda site: {"conversation_id": "long", "text": "", "retry": last_turn(site, "other")}, "turns"
+)
 asking("an edit near its start", lambda _: {"conversation_id": "long", "parent_id": "other-1"})
 asking("with attachments", lambda site: {"files": [f"file-{n}" for n in range(site.size.attachments)]}, "attachments")
 

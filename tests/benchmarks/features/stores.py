@@ -1,6 +1,7 @@
 """Filling a store takes minutes, so it is kept for the day and each run works on a copy."""
 
 import contextlib
+import os
 import shutil
 import sys
 import tempfile
@@ -23,31 +24,28 @@ def copy_of(database_name, size):
     if not stamp.exists() or stamp.read_text() != str(today()):  # Its usage has to end today.
         print(f"Filling {kept}", file=sys.stderr)
         shutil.rmtree(kept, ignore_errors=True)
-        kept.mkdir(parents=True)
-        with _opened(database_name, kept) as settings:
-            _fill(open_database(settings), size)
+        (_fill_sqlite if database_name == "sqlite" else _fill_postgres)(kept, size)
         stamp.write_text(str(today()))
-    with _opened(database_name, kept) as settings:
-        open_database(settings).checkpoint()  # Takes any new migration.
-    with tempfile.TemporaryDirectory() as folder:
-        shutil.copytree(kept, folder, dirs_exist_ok=True)
-        with _opened(database_name, Path(folder)) as settings:
-            yield settings
+    with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as servers:
+        url = None
+        if database_name == "sqlite":
+            shutil.copytree(kept, folder, dirs_exist_ok=True)
+        else:
+            url = servers.enter_context(Postgres(durable=True, saved=kept)).database("features")
+        os.sync()  # Or a feature's first commit would wait for the whole copy.
+        yield Settings(data_dir=Path(folder), database_url=url)
 
 
-def _fill(database, size):
+def _fill_sqlite(folder, size):
+    database = open_database(Settings(data_dir=folder))
     fill(database, size)
-    with database.read() as connection:
-        if connection.dialect.name == "postgresql":
-            connection.exec_driver_sql("VACUUM ANALYZE")  # Its autovacuum would have, over the years.
     database.scrub()
 
 
-@contextlib.contextmanager
-def _opened(database_name, folder):
-    if database_name == "sqlite":
-        yield Settings(data_dir=folder / "data")
-    else:
-        folder.chmod(0o755)
-        with Postgres(durable=True, folder=folder / "cluster") as server:
-            yield Settings(data_dir=folder / "data", database_url=server.database("features"))
+def _fill_postgres(folder, size):
+    with Postgres() as server:
+        database = open_database(Settings(database_url=server.database("features")))
+        fill(database, size)
+        with database.read() as connection:
+            connection.exec_driver_sql("VACUUM ANALYZE")  # As its autovacuum would have, over the years.
+        server.stop_and_save(folder)
