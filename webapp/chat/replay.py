@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from webapp.protocol.events import Json, is_tool_call
+from webapp.protocol.events import Json, is_tool_call, is_whole_call
 
 THINKING = ("thinking", "redacted_thinking")
 OTHER_EXACT_BLOCKS = ("compaction", "container_upload", "fallback")
@@ -52,8 +52,8 @@ def _portable(content: list[Json]) -> Iterator[Json]:
     for block in content:
         if block["type"] == "text":
             yield {"type": "text", "text": block["text"]}
-        elif block["type"] == "tool_use" and not block.get("incomplete"):
-            yield {name: block.get(name) for name in ("type", "id", "name", "input")}
+        elif block["type"] == "tool_use" and is_whole_call(block):
+            yield {name: block[name] for name in ("type", "id", "name", "input")}
 
 
 def _exact(content: list[Json]) -> Iterator[Json]:
@@ -64,7 +64,7 @@ def _exact(content: list[Json]) -> Iterator[Json]:
         if kind in THINKING:
             keep = signed and at > last_fallback
         elif is_tool_call(block):
-            keep = not block.get("incomplete")
+            keep = is_whole_call(block)
         else:
             keep = kind == "text" or kind in OTHER_EXACT_BLOCKS or _is_server_result(block)
         if keep:
@@ -72,15 +72,15 @@ def _exact(content: list[Json]) -> Iterator[Json]:
 
 
 def _is_server_result(block: Json) -> bool:
-    return str(block["type"]).endswith("_tool_result")
+    return block["type"].endswith("_tool_result") and isinstance(block.get("tool_use_id"), str)
 
 
 def _answerable(call: Json, offered_tools: Sequence[str], results: Json) -> bool:
-    return isinstance(call.get("id"), str) and (call["id"] in results or call.get("name") in offered_tools)
+    return call["id"] in results or call["name"] in offered_tools
 
 
 def _first_use(call: Json, call_ids: set[str]) -> bool:
-    if not isinstance(call.get("id"), str) or call["id"] in call_ids:
+    if call["id"] in call_ids:
         return False
     call_ids.add(call["id"])
     return True
@@ -89,14 +89,14 @@ def _first_use(call: Json, call_ids: set[str]) -> bool:
 def _with_server_calls_paired(contents: list[list[Json]], call_ids: set[str], *, resuming: bool) -> list[list[Json]]:
     """A server tool's result may come a round after its call, so only a reply that goes on may lack one."""
     blocks = [block for content in contents for block in content]
-    answered = {block.get("tool_use_id") for block in blocks if _is_server_result(block)}
+    answered = {block["tool_use_id"] for block in blocks if _is_server_result(block)}
     calls = [block for block in blocks if is_tool_call(block) and block["type"] != "tool_use"]
-    kept = {call["id"] for call in calls if (resuming or call.get("id") in answered) and _first_use(call, call_ids)}
+    kept = {call["id"] for call in calls if (resuming or call["id"] in answered) and _first_use(call, call_ids)}
 
     def stays(block: Json) -> bool:
         if _is_server_result(block):
-            return block.get("tool_use_id") in kept
-        return block["type"] == "tool_use" or not is_tool_call(block) or block.get("id") in kept
+            return block["tool_use_id"] in kept
+        return block["type"] == "tool_use" or not is_tool_call(block) or block["id"] in kept
 
     return [list(filter(stays, content)) for content in contents]
 

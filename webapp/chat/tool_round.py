@@ -9,7 +9,7 @@ import msgspec
 from gevent.pool import Pool
 from gevent.queue import Empty
 
-from webapp.protocol.events import Json
+from webapp.protocol.events import Json, is_whole_call
 from webapp.replies.producer import Producer
 from webapp.settings import Settings
 from webapp.store import approvals
@@ -119,13 +119,5 @@ class ToolRound:
 def runnable_calls(message: Json, tools: dict[str, Tool], answered: Json) -> list[Json]:
     """All of the message's calls or none: the API wants each answered, and an approval must name exactly one."""
     calls = [block for block in message["content"] if block["type"] == "tool_use"]
-    sound = [
-        call
-        for call in calls
-        if isinstance(call.get("id"), str)
-        and call["id"] not in answered
-        and str(call.get("name")) in tools
-        and isinstance(call.get("input"), dict)
-        and not call.get("incomplete")
-    ]
+    sound = [call for call in calls if is_whole_call(call) and call["id"] not in answered and call["name"] in tools]
     return calls if len({call["id"] for call in sound}) == len(calls) else []

@@ -23,14 +23,14 @@ class WholeToolInputs:
         match event:
             case {"type": "content_block_start", "content_block": block} if events.is_tool_call(block):
                 self._open[index] = (block.get("input", {}), [])
-            case {"delta": {"type": "input_json_delta", "partial_json": str(piece)}} if index in self._open:
+            case {"type": "content_block_delta", "delta": {"partial_json": str(piece)}} if index in self._open:
                 self._open[index][1].append(piece)
                 return []
             case {"type": "content_block_stop", "incomplete": True}:  # The upstream withdraws the block.
                 self._open.pop(index, None)
             case {"type": "content_block_stop"} if index in self._open:
                 return self._close(index, frame)
-            case {"delta": {"stop_reason": "tool_use"}} if self._open:
+            case {"type": "message_delta", "delta": {"stop_reason": "tool_use"}} if self._open:
                 self._failed = True  # The caller would run the tool with no input.
                 return [sse.encode(events.error("api_error", UNUSABLE))]
         return [frame]

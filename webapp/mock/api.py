@@ -11,7 +11,7 @@ from webapp.mock.rules import VERSIONS, check_request
 from webapp.mock.rules.shape import check_shape
 from webapp.mock.script import write_script
 from webapp.mock.stage import Cue, Exchange, Stage
-from webapp.protocol.events import Json
+from webapp.protocol.events import Json, is_deeper
 
 api = Blueprint("api", __name__, url_prefix="/v1")
 
@@ -98,11 +98,7 @@ def _read_body() -> Json:
         body = msgspec.json.decode(request.get_data(), type=Json)
     except (ValueError, RecursionError) as error:
         raise ApiError(400, f"The request body is not a valid JSON object: {error}") from None
-    level: list[object] = [body]
-    for _ in range(DEEPEST_BODY):
-        inner = (item.values() if isinstance(item, dict) else item for item in level if isinstance(item, dict | list))
-        level = [value for values in inner for value in values]
-    if level:
+    if is_deeper(body, DEEPEST_BODY):
         raise ApiError(400, f"The request body is nested more than {DEEPEST_BODY} levels deep.")
     return body
 

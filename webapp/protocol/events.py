@@ -1,5 +1,6 @@
 """Events as plain dicts, so that types and fields we do not know are kept."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,6 +9,9 @@ import msgspec
 Json = dict[str, Any]
 
 STOP_FIELDS = ("stop_reason", "stop_sequence", "stop_details")
+MAX_DEPTH = 64  # Near Python's own limit, a value can be read and then fail to be stored.
+SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+ESCAPES = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)
 
 _decode_object = msgspec.json.Decoder(Json).decode
 
@@ -18,9 +22,29 @@ class BrokenStream(ValueError):
 
 def decode(data: bytes) -> Json:
     try:
-        return _decode_object(data)
+        value = _decode_object(data)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise BrokenStream(f"it is not a JSON object ({error})") from error
+    may_be_deep = len(data) > 2 * MAX_DEPTH and data.count(b"{") + data.count(b"[") >= MAX_DEPTH  # Spares each delta.
+    if may_be_deep and is_deeper(value, MAX_DEPTH):
+        raise BrokenStream(f"it is nested more than {MAX_DEPTH} levels deep")
+    return value
+
+
+def is_deeper(value: object, levels: int) -> bool:
+    level = [value]
+    for _ in range(levels):
+        inner = (item.values() if isinstance(item, dict) else item for item in level if isinstance(item, dict | list))
+        if not (level := [item for items in inner for item in items]):
+            return False
+    return True
+
+
+def well_formed(json_text: str) -> bytes:
+    """Half a surrogate pair, which an emoji that was cut leaves behind, becomes U+FFFD."""
+    if SURROGATE.search(json_text):
+        json_text = ESCAPES.sub(lambda escape: escape[1] or "\ufffd", json_text)
+    return json_text.encode()
 
 
 def error(kind: str, message: str) -> Json:
@@ -30,6 +54,11 @@ def error(kind: str, message: str) -> Json:
 
 def is_tool_call(block: Json) -> bool:
     return str(block.get("type")).endswith("tool_use")
+
+
+def is_whole_call(call: Json) -> bool:
+    named = isinstance(call.get("id"), str) and isinstance(call.get("name"), str)
+    return named and isinstance(call.get("input"), dict) and not call.get("incomplete")
 
 
 def events_of(message: Json) -> Iterator[Json]:

@@ -2,10 +2,20 @@
 
 import io
 
+import msgspec
+
 from webapp.protocol.events import STOP_FIELDS, BrokenStream, Json, decode, is_tool_call
 
 # The delta types that append, and the name that both their block type and their field go by.
 APPENDS_TO = {"text_delta": "text", "thinking_delta": "thinking"}
+
+
+class Citation(msgspec.Struct):
+    """The fields that are shown, which must be text."""
+
+    url: str | None = None
+    title: str | None = None
+    cited_text: str = ""
 
 
 class Block:
@@ -18,6 +28,8 @@ class Block:
         self._lacks_input = is_tool_call(start) and not whole
         if self._kind in APPENDS_TO.values():
             self._appended.write(start.get(self._kind, ""))
+        if self._kind == "text":
+            msgspec.convert(start.get("citations"), list[Citation] | None)
 
     def add(self, delta: Json) -> None:
         kind = delta["type"]
@@ -26,6 +38,7 @@ class Block:
         elif kind == "input_json_delta" and self._lacks_input:
             self._appended.write(delta["partial_json"])
         elif (kind, self._kind) == ("citations_delta", "text"):
+            msgspec.convert(delta["citation"], Citation)
             self._fields["citations"] = [*(self._fields.get("citations") or ()), delta["citation"]]
         elif (kind, self._kind) in (("signature_delta", "thinking"), ("compaction_delta", "compaction")):
             self._fields |= delta | {"type": self._kind}
@@ -92,7 +105,7 @@ class MessageFold:
                     self._update_message(event)
                 case "message_stop":
                     self.finished = True
-        except (LookupError, TypeError, AttributeError) as error:
+        except (LookupError, TypeError, AttributeError, msgspec.ValidationError) as error:
             raise BrokenStream(f"a {event.get('type')} event has the wrong shape") from error
 
     def _add_delta(self, index: int, delta: Json) -> None:

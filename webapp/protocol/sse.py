@@ -1,7 +1,6 @@
 """Server-sent events, framed as the HTML standard says."""
 
 import codecs
-from typing import NamedTuple
 
 import msgspec
 
@@ -10,7 +9,7 @@ from webapp.protocol.events import BrokenStream, Json
 MAX_FRAME_BYTES = 32 << 20  # A fetched PDF arrives whole, as base64, in one event.
 
 
-class Frame(NamedTuple):
+class Frame(msgspec.Struct):
     name: str  # Empty if the frame had no `event:` line.
     data: bytes
 

@@ -148,6 +148,12 @@ def test_a_call_whose_id_was_used_before_gets_another():
     assert [message["content"][-1].get("id") for message in messages[1::3]] == ["toolu_a", "toolu_a_1"]
 
 
+def test_calls_and_results_with_misshapen_ids_are_not_sent():
+    blocks = [*whole(0, "server_tool_use", id=[], name="web_search", input={}), *whole(1, "text", text="a")]
+    blocks += whole(2, "web_search_tool_result", tool_use_id={}, content=[])
+    assert after(start(), *blocks, *end())[1]["content"] == said("a")
+
+
 def test_a_refused_prompt_is_left_out():
     assert after(*reply_events("a", "refusal")) == [{"role": "user", "content": said("Two")}]
 

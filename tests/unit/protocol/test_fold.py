@@ -12,6 +12,7 @@ from webapp.protocol.events import BrokenStream, events_of
 from webapp.protocol.fold import MessageFold
 
 CALL = block(0, "tool_use", id="toolu_1", name="pay", input={})
+DEEP = '{"a":' * 500 + "1" + "}" * 500  # Python can read it, and a little deeper could not store it.
 
 
 def fold(events):
@@ -27,7 +28,7 @@ def test_tool_input_appears_only_at_the_blocks_stop():
     assert fold([*events, stop(0)])["content"] == [CALL["content_block"] | {"input": {"amount": 100}}]
 
 
-@pytest.mark.parametrize("text", ['{"amount": 1', "[1]", "nonsense", '{"a":' * 100_000])
+@pytest.mark.parametrize("text", ['{"amount": 1', "[1]", "nonsense", '{"a":' * 100_000, DEEP], ids=range(5))
 def test_unusable_tool_input_is_not_kept(text):
     [call] = fold([start(), CALL, delta(0, "input_json_delta", partial_json=text), stop(0), *end()])["content"]
     assert (call["input"], call["incomplete"]) == ({}, True)
@@ -63,6 +64,16 @@ def test_overlapping_blocks_fold_by_index():
 def test_a_withdrawn_block_gives_up_its_index():
     events = [start(), CALL, stop(0, incomplete=True), block(0, "text", text="Instead")]
     assert fold(events)["content"] == [{"type": "text", "text": "Instead"}]
+
+
+@pytest.mark.parametrize("citation", ["rain", {"url": 1}, {"title": []}])
+def test_a_citation_that_cannot_be_shown_is_refused(citation):
+    for events in (
+        [block(0, "text", text="", citations=[citation])],
+        [block(0, "text", text=""), delta(0, "citations_delta", citation=citation)],
+    ):
+        with pytest.raises(BrokenStream):
+            fold(events)
 
 
 ANY_JSON = st.recursive(

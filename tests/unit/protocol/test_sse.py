@@ -1,4 +1,5 @@
 import pytest
+from anthropic._streaming import SSEDecoder
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -25,7 +26,7 @@ CASES = {
 
 def parse(pieces):
     parser = SseParser()
-    return [frame for piece in pieces for frame in parser.feed(piece)]
+    return [(frame.name, frame.data) for piece in pieces for frame in parser.feed(piece)]
 
 
 @pytest.mark.parametrize(("stream", "frames"), CASES.values(), ids=CASES)
@@ -42,6 +43,13 @@ def test_no_cut_changes_the_frames(parts, data):
     stream = b"".join(parts)
     cuts = sorted(data.draw(st.lists(st.integers(0, len(stream)))))
     assert parse(stream[a:b] for a, b in zip([0, *cuts], [*cuts, None], strict=True)) == parse([stream])
+
+
+@given(st.lists(st.sampled_from(["data", "data: ", "event: ", "id", ":", " ", "\r", "\n", "\n\n", "\u2028", "雨"])))
+def test_the_frames_are_those_of_the_official_sdk(parts):
+    stream = "".join(parts).encode()
+    theirs = [(frame.event or "", frame.data.encode()) for frame in SSEDecoder().iter_bytes(iter([stream]))]
+    assert [frame for frame in parse([stream]) if frame[1]] == [frame for frame in theirs if frame[1]]
 
 
 @pytest.mark.parametrize("piece", [b"x" * 10, b"data: 123456789\n"], ids=["one line", "many lines"])
