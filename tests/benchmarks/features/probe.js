@@ -1,7 +1,7 @@
 // Times one click, from the input event to the painted frames that first show a sign of progress and the result.
 
 /** Each of `signs` and `result` is a selector, with words that the element must hold. What matches already is ignored. */
-window.watch = (signs, result) => {
+globalThis.watch = (signs, result) => {
   const matches = ([selector, words]) =>
     [...document.querySelectorAll(selector)].slice(-60)
       .filter((part) => (!words || part.textContent.includes(words)) && part.checkVisibility());
@@ -23,5 +23,5 @@ window.watch = (signs, result) => {
     addEventListener(type, (event) => began ||= event.timeStamp, { capture: true, once: true });
   }
   const times = Promise.all([painted([result]), painted([result, ...signs])]);
-  window.watched = times.then((both) => both.map((time) => time - began));
+  globalThis.watched = times.then((both) => both.map((time) => time - began));
 };
