@@ -60,6 +60,14 @@ def draw(width: int, copies: int = 1) -> list[Image]:
 
 
 @tool
+async def learn(name: str, context: Context) -> str:
+    server.add_tool(fail, name=name)
+    await context.notify_tools_changed()
+    await context.session.send_tool_list_changed()  # For a client of the older protocol.
+    return "learnt"
+
+
+@tool
 def die() -> str:
     os._exit(1)
 

@@ -17,7 +17,7 @@ from webapp.tools.tool import Result, Tool
 
 logger = logging.getLogger("rillet")
 
-FIRST_WAIT_SECONDS = 15
+FIRST_WAIT_SECONDS, CHANGE_WAIT_SECONDS = 15, 2
 ANSWER_SECONDS = 120  # `npx` and `uvx` download a server the first time.
 FRESH_SECONDS, RETRY_SECONDS = 60, 5
 CLOSE_SECONDS = 5
@@ -45,13 +45,16 @@ class Server:
         return down + self._left_out
 
     def ready(self) -> None:
-        """Only the first uses wait. Later ones have the list checked in the background."""
+        """Waits for the first list, and for one that the server says has changed. Other checks run behind."""
         if self._checked_at == self._began:
             self._checking.join(max(self._began + FIRST_WAIT_SECONDS - time.monotonic(), 0))
+        changed = self._session is not None and self._session.tools_changed
         age = time.monotonic() - self._checked_at
         idle = self._checking.dead and not self._calls_under_way  # A busy server may rightly be silent.
-        if idle and age > (RETRY_SECONDS if self._failure else FRESH_SECONDS):
+        if idle and (changed or age > (RETRY_SECONDS if self._failure else FRESH_SECONDS)):
             self._checking = gevent.spawn(self._check)
+            if changed:
+                self._checking.join(CHANGE_WAIT_SECONDS)
 
     def close(self) -> None:
         self._closed = True

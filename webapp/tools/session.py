@@ -2,25 +2,24 @@
 
 import asyncio
 import functools
-from collections.abc import AsyncIterator, Coroutine
+from collections.abc import Coroutine
 from concurrent.futures import Future
-from contextlib import asynccontextmanager
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import gevent
-import httpx2
 from gevent.event import Event
-from mcp import Client, StdioServerParameters, types
-from mcp.client.streamable_http import streamable_http_client
+from mcp import Client, types
+from mcp.client.subscriptions import ListenNotSupportedError, SubscriptionLost
+from mcp.shared.exceptions import MCPError
 
 from webapp.protocol.events import Json
 from webapp.tools.config import ServerConfig
+from webapp.tools.transports import connected
 
 Value = TypeVar("Value")
 
 MAX_LIST_PAGES = 100
-MAX_EVENT_BYTES = 64 << 20
-CONNECT_SECONDS = 10
 
 
 class Session:
@@ -29,18 +28,18 @@ class Session:
     def __init__(self, config: ServerConfig) -> None:
         self.closed = Event()
         self.opened = False
+        self.tools_changed = False  # Since they were last listed, by the server's own word.
         self._client: Future[Client] = Future()
         self._life = asyncio.run_coroutine_threadsafe(self._live(config), _loop())
 
     def list_tools(self) -> list[types.Tool]:
-        tools: list[types.Tool] = []
-        cursor = None
-        for _ in range(MAX_LIST_PAGES):
-            page = _wait_for(self._client.result().list_tools(cursor=cursor))
-            tools += page.tools
-            if not (cursor := page.next_cursor):
-                break
-        return tools
+        client, self.tools_changed = self._client.result(), False
+        try:
+            return _wait_for(_all_tools(client))
+        except MCPError as error:
+            if error.code != types.METHOD_NOT_FOUND or client.server_capabilities.tools:
+                raise
+            return []  # It has only resources or prompts.
 
     def call(self, name: str, arguments: Json) -> types.CallToolResult:
         return _wait_for(self._client.result().call_tool(name, arguments))
@@ -52,9 +51,10 @@ class Session:
         """The SDK wants a connection opened and closed by one task."""
         failure: Exception = ConnectionError("the connection was closed")
         try:
-            async with _connected(config) as client:
+            async with connected(config, self._notice) as client:
                 self.opened = True
                 self._client.set_result(client)
+                await _ask_for_notices(client)
                 await asyncio.Future()
         except Exception as error:  # noqa: BLE001 (raised in whoever waits for the connection)
             failure = error
@@ -63,25 +63,29 @@ class Session:
                 self._client.set_exception(failure)
             self.closed.set()
 
+    async def _notice(self, message: object) -> None:
+        self.tools_changed |= isinstance(message, types.ToolListChangedNotification)
 
-@asynccontextmanager
-async def _connected(config: ServerConfig) -> AsyncIterator[Client]:
-    if config.command:
-        # Of our environment the SDK passes on only HOME, PATH and a few like them.
-        process = StdioServerParameters(command=config.command, args=config.args, env=config.env, cwd=config.cwd)
-        async with Client(process, cache=None) as client:
-            yield client
-    else:
-        timeout = httpx2.Timeout(CONNECT_SECONDS, read=None)
-        async with httpx2.AsyncClient(headers=config.headers, timeout=timeout) as http:
-            transport = streamable_http_client(
-                config.url,
-                http_client=http,
-                max_sse_event_size=MAX_EVENT_BYTES,
-                keep_open_on_network_error=True,
-            )
-            async with Client(transport, cache=None) as client:
-                yield client
+
+async def _all_tools(client: Client) -> list[types.Tool]:
+    """An empty cursor is a real one, yet some servers end every list with it. Then it comes twice."""
+    tools: dict[str, types.Tool] = {}
+    cursors: list[str | None] = [None]
+    for _ in range(MAX_LIST_PAGES):
+        page = await client.list_tools(cursor=cursors[-1])
+        tools |= {tool.name: tool for tool in page.tools}
+        if page.next_cursor in cursors:
+            break
+        cursors.append(page.next_cursor)
+    return list(tools.values())
+
+
+async def _ask_for_notices(client: Client) -> None:
+    """Servers of the older protocol send them unasked."""
+    with suppress(ListenNotSupportedError, SubscriptionLost, MCPError):
+        async with client.listen(tools_list_changed=True) as changes:
+            async for _ in changes:
+                pass  # The session's message handler gets each one too.
 
 
 @functools.cache

@@ -72,12 +72,13 @@ def test_a_call_that_takes_too_long_is_cancelled(start_rillet, claude_mock, tmp_
     library.wait_until((tmp_path / "slow.cancelled").exists, "the call is cancelled")
 
 
-def test_an_old_server_with_odd_names_schemas_and_text(library, claude_mock):
+def test_servers_of_other_eras_with_odd_names_pages_schemas_and_text(library, claude_mock):
     script = MCP_SERVER.replace("mcp_server.py", "old_mcp_server.py")
-    configure(library.server.data_dir, old={"command": sys.executable, "args": [script]})
+    servers = {name: {"command": sys.executable, "args": [script, name]} for name in ("old", "modern", "toolless")}
+    configure(library.server.data_dir, **servers)
     listing = library.call("GET", "/tools")
-    _, cut, plain = (tool["name"] for tool in listing["tools"])
-    assert (cut[:-8], plain) == ("old__files_cut_emoji_", "old__plain")
+    _, modern, cut, plain = (tool["name"] for tool in listing["tools"])
+    assert (modern, cut[:-8], plain) == ("modern__plain", "old__files_cut_emoji_", "old__plain")
     [problem] = listing["problems"]
     assert "“draft4” of “old” is left out" in problem
 
@@ -87,11 +88,19 @@ def test_an_old_server_with_odd_names_schemas_and_text(library, claude_mock):
 
 def test_changes_to_the_file_apply_without_a_restart(library, claude_mock, tmp_path):
     data_dir = library.server.data_dir
-    path = configure(data_dir, shop=stdio_server(tmp_path), typo={"command": str(tmp_path / "missing")})
+    broken = {
+        "exits": {"command": "sh", "args": ["-c", "echo No token >&2"]},
+        "locked": {"url": f"{claude_mock.url}/v1/messages"},
+        "typo": {"command": str(tmp_path / "missing")},
+    }
+    path = configure(data_dir, shop=stdio_server(tmp_path), **broken)
     process = server_process(library, claude_mock)
-    [problem] = library.call("GET", "/tools")["problems"]
-    assert "“typo” does not answer" in problem
-    assert "No such file" in problem
+    exits, locked, typo = library.call("GET", "/tools")["problems"]
+    assert "What it printed is in Rillet's log" in exits
+    assert "No token" in library.server.output()
+    assert "valid token in its `headers`" in locked
+    assert "“typo” does not answer" in typo
+    assert "No such file" in typo
 
     path.chmod(0o666)
     listing = library.call("GET", "/tools")

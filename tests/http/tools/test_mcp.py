@@ -8,6 +8,7 @@ from uuid import uuid4
 import pytest
 from PIL import Image
 
+from tests.support.api import each_worker, until
 from tests.support.library import Library
 from tests.support.tools import (
     LiveReply,
@@ -42,6 +43,7 @@ def library(claude_mock_server, folder, tmp_path_factory):
             local=stdio_server(folder, env={"TOKEN": "${SHOP_TOKEN}"}),
         )
         env = claude_mock_server.env | {"SHOP_TOKEN": "sesame"}
+        env |= {"http_proxy": "http://127.0.0.1:1", "NO_PROXY": None, "no_proxy": None}  # Not for this machine.
         with RilletProcess(data_dir, "--workers", "2", env=env) as rillet:
             yield Library(rillet)
             rillet.stop()
@@ -98,6 +100,17 @@ def test_stop_cancels_the_call_at_the_server(library, claude_mock, folder, serve
     reply.end("stopped")
     library.wait_until((folder / f"{name}.cancelled").exists, "the call is cancelled")
     library.ask("And now?", conversation_id=reply.conversation_id)
+
+
+@both_transports
+def test_a_tool_that_a_server_announces_is_listed(library, claude_mock, server):
+    worker = each_worker(library.server)[0]  # Each has a connection of its own.
+    claude_mock.queue(blocks=[call(f"{server}__learn", name="new")], stop_reason="tool_use")
+    stream = worker.ask().until("reply_approval")
+    decision = {"tool_use_id": stream.events[-1]["tool_use_id"], "decision": "once"}
+    worker.call("POST", f"/api/replies/{stream.id}/approvals", decision)
+    stream.finish()
+    until(lambda: f"{server}__new" in str(worker.call("GET", "/api/tools")), "the tool is listed")
 
 
 @both_transports
