@@ -156,9 +156,8 @@ class Producer:
             raise
 
     def _relay(self, frame: Frame, ms: int, answer: Answer) -> str:
-        event = stream.event_in(frame)
+        event, data = stream.event_in(frame)
         kind: str = event["type"]
-        data = frame.data.replace(b"\n", b" ")  # Between JSON tokens, the only place where a line can break.
         if kind == "error":
             data = answer.endpoint.without_key(data)
             self._record(event, data, ms)

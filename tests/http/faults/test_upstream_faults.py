@@ -26,6 +26,7 @@ AFTER_CONTENT = {
         "failed",
         "api_error",
     ),
+    "an error in plain words": ({"sse": SO_FAR + b"event: error\ndata: Too busy\n\n"}, "failed", "api_error"),
     "a cut": ({"events": saying("So far", "!"), "cut_after": 3}, "interrupted", "cut_off"),
     "no message_stop": ({"events": saying("So far")[:-1]}, "interrupted", "cut_off"),
     "broken JSON": ({"sse": SO_FAR + b"data: {broken\n\n"}, "failed", "broken_stream"),
@@ -53,6 +54,8 @@ ODD_BUT_WHOLE = {
         "headers": SSE | {"content-encoding": "gzip"},
         "read_size": 9,
     },
+    "keep-alives without JSON": {"sse": b"data:\n\nevent: ping\ndata: alive\n\n" + sse(saying("Fine"))},
+    "half an emoji": {"sse": sse(saying("Fine")).replace(b"msg_1", rb"\ud83d")},
     "[DONE] after the end": {"sse": sse(saying("Fine")) + b"data: [DONE]\n\n"},
     "left open after the end": {"events": [*saying("Fine"), {"type": "ping"}], "stall_after": 6},
 }

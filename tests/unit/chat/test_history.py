@@ -49,7 +49,7 @@ def test_each_recording_cut_at_each_event_leaves_a_valid_history(changed):
         transcript.add(ROUND, 0)
         for frame in SseParser().feed(recording.read_bytes()):
             try:
-                transcript.add(event_in(frame), 0)
+                transcript.add(event_in(frame)[0], 0)
             except BrokenStream:
                 break
             outcome = transcript.contents()
