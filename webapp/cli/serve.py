@@ -4,6 +4,7 @@ import contextlib
 import errno
 import logging
 import resource
+import signal
 import socket
 import sys
 from collections.abc import Callable
@@ -44,7 +45,9 @@ class Server(BaseApplication):  # type: ignore[misc]
             "worker_connections": 4 * self._settings.max_replies + 100,
             "timeout": 0,  # Else gunicorn would kill a worker, and its replies, when the machine wakes.
             "graceful_timeout": self._settings.shutdown_seconds + 8,
-            "keepalive": 30,
+            "keepalive": 100,  # Longer than a load balancer's, or it would send on a connection as that closes.
+            "limit_request_line": 8190,  # The longest search is 6,000 bytes once escaped.
+            "limit_request_field_size": 65_536,  # A browser sends the cookies of every other app on localhost.
             "control_socket_disable": True,
             "forwarded_allow_ips": "",  # Else loopback is believed. See webapp.web.origins.
             "loglevel": "warning",
@@ -87,6 +90,13 @@ class Server(BaseApplication):  # type: ignore[misc]
 
 
 class Supervisor(Arbiter):  # type: ignore[misc]
+    _under_nohup = signal.getsignal(signal.SIGHUP) is signal.SIG_IGN
+
+    def handle_hup(self) -> None:
+        """The terminal was closed. gunicorn would start new workers, and keep the port with no window to stop it in."""
+        if not self._under_nohup:
+            self.handle_term()
+
     def handle_int(self) -> None:
         """Ctrl-C gives replies their time too. A second one does not."""
         self.handle_term()

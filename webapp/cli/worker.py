@@ -11,9 +11,11 @@ from subprocess import DEVNULL
 from typing import Any
 
 import gevent
+import gevent.socket
 from gevent.event import Event
 from gevent.pool import Pool
 from gevent.server import StreamServer
+from gevent.threadpool import ThreadPool
 from gunicorn.workers.base_async import AsyncWorker
 from gunicorn.workers.ggevent import GeventWorker
 
@@ -21,7 +23,16 @@ from webapp.cli.memory import Memory
 
 CLIENT_PATIENCE_SECONDS = 60  # A client that neither reads nor sends for this long is dropped. It can resume.
 LAST_WRITES_SECONDS = 1
+DNS_THREADS = 4
 ACCEPTS_PER_TURN = 4  # So that a burst of new requests neither holds up running streams nor lands on one worker.
+
+
+class Client(gevent.socket.socket):
+    def sendall(self, data: Any, flags: int = 0) -> None:
+        """The time limit is for each step. gevent's is for the whole, which cuts a large answer on a slow line."""
+        sent = self.send(data, flags)
+        while sent < len(data):
+            sent += self.send(memoryview(data)[sent:], flags)
 
 
 class Worker(GeventWorker):  # type: ignore[misc]
@@ -32,9 +43,12 @@ class Worker(GeventWorker):  # type: ignore[misc]
         for number in (signal.SIGTERM, signal.SIGINT, signal.SIGQUIT):
             gevent.signal_handler(number, self._leave.set)
         gevent.signal_handler(signal.SIGQUIT, self._hurry.set)
+        gevent.signal_handler(signal.SIGHUP, lambda: None)  # The supervisor gets it too, and decides.
 
     def run(self) -> None:
         memory = Memory()
+        # Else a lookup queues behind exports and searches, in the hub's ten threads.
+        gevent.get_hub().resolver.pool = ThreadPool(DNS_THREADS)  # type: ignore[attr-defined]
         [listener] = self.sockets
         listener.setblocking(True)
         server = StreamServer(listener, functools.partial(self.handle, listener), spawn=Pool(self.worker_connections))
@@ -52,13 +66,14 @@ class Worker(GeventWorker):  # type: ignore[misc]
             gevent.sleep(0.01)
 
     def handle(self, listener: socket.socket, client: socket.socket, address: Any) -> None:
-        client.settimeout(CLIENT_PATIENCE_SECONDS)
-        AsyncWorker.handle(self, listener, client, address)
+        AsyncWorker.handle(self, listener, Client(fileno=client.detach()), address)
 
-    def handle_request(self, *details: Any) -> None:
+    def handle_request(self, listener_name: Any, request: Any, client: Client, address: Any) -> None:
         self._requests += 1
+        client.settimeout(CLIENT_PATIENCE_SECONDS)
         try:
-            super().handle_request(*details)
+            super().handle_request(listener_name, request, client, address)
+            client.settimeout(None)  # Between requests, gunicorn's `keepalive` is the limit.
         except TimeoutError:
             raise StopIteration from None  # gunicorn's way to close a connection quietly.
         finally:

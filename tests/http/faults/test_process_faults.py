@@ -99,6 +99,13 @@ def test_ctrl_c_waits_for_replies_and_a_second_one_saves_them_at_once(start_rill
     assert (server.process.wait(30), "Traceback" in server.output()) == (0, False)
 
 
+def test_closing_the_terminal_saves_replies_and_frees_the_port(start_rillet, claude_mock):
+    server = start_rillet(env={"RILLET_SHUTDOWN_SECONDS": "0"})
+    _, stream = half_done(Api(server), claude_mock)
+    os.killpg(server.process.pid, signal.SIGHUP)
+    assert (stream.finish()["error"]["type"], server.process.wait(30)) == ("shutdown", 0)
+
+
 def test_an_idle_server_does_not_wait_for_open_connections(start_rillet):
     server = start_rillet(env={"RILLET_SHUTDOWN_SECONDS": "600"})
     _, response = Api(server).send("GET", "/healthz")
