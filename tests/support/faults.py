@@ -1,4 +1,4 @@
-"""Ways to take the database from a running server."""
+"""A reply to inflict faults on, and ways to take the database from a running server."""
 
 import contextlib
 
@@ -6,6 +6,12 @@ import psutil
 
 from tests.support.api import workers_of
 from tests.support.databases import environment_for, transaction
+
+
+def half_done(api, claude_mock):
+    """Held after "One ", and again after "two "."""
+    upstream = claude_mock.queue(["One ", "two ", "three"], hold_after=["One ", "two "])
+    return upstream, api.ask().until(text="One ")
 
 
 @contextlib.contextmanager

@@ -6,14 +6,9 @@ import psutil
 import pytest
 
 from tests.support.api import Api, each_worker, paused, text_of, until, workers_of
-from tests.support.faults import write_lock
+from tests.support.faults import half_done, write_lock
 
 SHORT_LEASE = {"RILLET_LEASE_SECONDS": "2"}
-
-
-def half_done(api, claude_mock):
-    upstream = claude_mock.queue(["One ", "two ", "three"], hold_after=["One ", "two "])
-    return upstream, api.ask().until(text="One ")
 
 
 def finish(upstream):
@@ -111,7 +106,7 @@ def test_an_idle_server_does_not_wait_for_open_connections(start_rillet):
     _, response = Api(server).send("GET", "/healthz")
     response.read()
     server.process.terminate()
-    assert server.process.wait(15) == 0  # Half of the time for which an idle connection is kept.
+    assert server.process.wait(15) == 0  # An idle connection is kept for far longer.
 
 
 def listening(server):

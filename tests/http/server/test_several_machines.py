@@ -4,13 +4,20 @@ import contextlib
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
+from urllib.parse import urlsplit
 
+import psycopg
 import pytest
 
 from tests.support.api import Api, text_of, until
 from tests.support.docs import examples
+from tests.support.faults import half_done
 from tests.support.nginx import needs_nginx, nginx
 from tests.support.postgres import Postgres, needs_postgres
+from tests.support.proxy import Proxy
+from webapp.replies.log import Log
+from webapp.store.replies import Chunk
 from webapp.testing import RilletProcess
 from webapp.testing.processes import RILLET, clean_environment
 
@@ -55,11 +62,6 @@ def cluster(postgres, claude_mock, tmp_path):
         assert "Traceback" not in "".join(instance.output() for instance in instances)
 
 
-def half_done(api, claude_mock):
-    upstream = claude_mock.queue(["One ", "two ", "three"], hold_after=["One ", "two "])
-    return upstream, api.ask().until(text="One ")
-
-
 def test_either_instance_follows_and_stops_and_outlives_the_other(cluster, claude_mock):
     front, one, other = cluster
     for asker, stopper in ((one, other), (other, one)):
@@ -98,6 +100,37 @@ def test_a_crash_of_postgres_in_mid_reply_loses_nothing(cluster, postgres, claud
     assert (stream.finish()["status"], follower.finish()["status"]) == ("complete", "complete")
     until(lambda: front.request("GET", "/api/conversations")[0] == 200, "requests work again")
     assert follower.text == text_of(other.read(stream.id)) == "One two three"
+
+
+def test_commits_whose_answers_are_lost_double_nothing_and_leave_nothing_running(
+    postgres, start_rillet, claude_mock, tmp_path
+):
+    url = postgres.database(tmp_path)
+    with Proxy(SimpleNamespace(url=url)) as network, psycopg.connect(url, autocommit=True) as sql:
+        through = url.replace(str(urlsplit(url).port), str(network.server_address[1]), 1)
+        api = Api(start_rillet(env={"DATABASE_URL": through}))
+        upstream, stream = half_done(api, claude_mock)
+        network.lose_answer_to = b"Q\0\0\0\x0bCOMMIT"
+
+        upstream.release()
+        last = stream.until(text="two ").ids[-1]
+        copies = "SELECT count(*) FROM chunks WHERE last_event = %s"
+        until(lambda: sql.execute(copies, [last]).fetchone()[0] > 1, "the same events are stored twice")
+        stored = Log()
+        for row in sql.execute("SELECT reply_id, last_event, events FROM chunks ORDER BY last_event"):
+            stored.add_chunk(Chunk(*row))  # As another machine, or the reaper, reads them.
+        assert [entry.id for entry in stored.entries()] == stream.ids
+
+        repeatable = {"Idempotency-Key": "unlucky"}
+        assert api.request("POST", "/api/replies", {"text": "Another"}, repeatable)[0] == 503
+        upstream.release()
+        until(lambda: sql.execute("SELECT FROM ledger").rowcount, "the ending is stored")
+        network.lose_answer_to = None
+
+        assert (stream.finish()["status"], text_of(api.read(stream.id))) == ("complete", "One two three")
+        assert api.ask("Another", repeatable).finish()["status"] == "interrupted"
+        assert sql.execute("SELECT sum(requests) FROM ledger").fetchone() == (2,)
+        assert len(claude_mock.requests()) == 1
 
 
 def test_an_installation_moves_from_sqlite_to_postgres(postgres, start_rillet, tmp_path):
