@@ -31,6 +31,11 @@ class Exchange:
         return self.outcome.get("messages") or []
 
     @property
+    def exact_from(self) -> int:
+        """Its messages before this one were portable already while it ran."""
+        return self.outcome.get("portable_before") or 0
+
+    @property
     def stop_reason(self) -> str | None:
         return self.messages[-1].get("stop_reason") if self.messages else None
 
@@ -46,9 +51,19 @@ def build_messages(branch: Sequence[Exchange]) -> list[Json]:
             continue  # With the refused prompt in the history, the model would go on refusing.
         if prompt := list(_prompt_blocks(exchange)):
             messages.append({"role": "user", "content": prompt})
-        exact_from = (exchange.outcome.get("portable_before") or 0) if position >= first_exact else None
+        exact_from = exchange.exact_from if position >= first_exact else None
         messages += replay.turns(exchange.outcome, exchange.offered_tools, exact_from, call_ids, resuming=current)
     return messages
+
+
+def container_of(branch: Sequence[Exchange]) -> str | None:
+    """Where the code in the exact replies ran. Unless a request names it, the files made there are gone."""
+    for exchange in reversed(branch[_first_exact(branch) :]):
+        for message in reversed(exchange.messages[exchange.exact_from :]):
+            match message.get("container"):
+                case {"id": str(container)}:
+                    return container
+    return None
 
 
 def _first_exact(branch: Sequence[Exchange]) -> int:

@@ -28,6 +28,7 @@ MAX_TOOL_ROUNDS = 25
 MAX_REQUEST_BYTES = 32_000_000
 BUDGET_ERRORS = {402: "budget_spent", 429: "budget_held"}
 HISTORY_REFUSED = re.compile(r"^messages\.\d|thinking|signature|encrypted_")
+CONTAINER_GONE = (400, 404, 500)  # It has no error of its own. A portable history names no container.
 TOO_MANY_ROUNDS = Result.error(f"This call was not run: one reply may have {MAX_TOOL_ROUNDS} rounds of tools.")
 
 
@@ -46,6 +47,7 @@ class ChatPolicy:
     def __post_init__(self) -> None:
         self._retries = self._pauses = self._tool_rounds = 0
         self._room = Room(0, 0)
+        self._names_container = False
         # A whole message is silent until it is done.
         self.patience = 1 if self.request["parameters"]["stream"] else 4
 
@@ -55,7 +57,9 @@ class ChatPolicy:
         def build(database: Database) -> bytes:
             with database.read() as connection:
                 branch = requests.load_branch(connection, self.reply, self.request)
-            return msgspec.json.encode(requests.body(self.request, branch, so_far))
+            fields = requests.body(self.request, branch, so_far)
+            self._names_container = "container" in fields
+            return msgspec.json.encode(fields)
 
         try:
             body = self.database.offload(build) if self.has_files else build(self.database)
@@ -79,7 +83,9 @@ class ChatPolicy:
             return 0, True
         delay = delay_before_retry(error, self._retries)
         self._retries += 1
-        return None if delay is None else (delay, False)
+        if delay is not None:
+            return delay, False
+        return (0, True) if self._names_container and error.status in CONTAINER_GONE else None
 
     def goes_on(self, producer: Producer) -> bool:
         self._retries = 0

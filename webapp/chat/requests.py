@@ -7,7 +7,7 @@ import msgspec
 import sqlalchemy as sa
 
 from webapp.chat import attachments
-from webapp.chat.history import Exchange, build_messages
+from webapp.chat.history import Exchange, build_messages, container_of
 from webapp.protocol.events import Json
 from webapp.store import turns
 from webapp.store.replies import Reply
@@ -68,8 +68,9 @@ def load_branch(connection: sa.Connection, reply: Reply, request: Json) -> list[
 
 def body(request: Json, branch: list[Exchange], so_far: Json) -> Json:
     """`so_far` is what the reply's own earlier rounds came to."""
-    messages = build_messages([*branch[:-1], replace(branch[-1], outcome=so_far)])
-    return {**request["parameters"], "messages": messages}
+    branch = [*branch[:-1], replace(branch[-1], outcome=so_far)]
+    container = {"container": found} if (found := container_of(branch)) else {}
+    return {**request["parameters"], **container, "messages": build_messages(branch)}
 
 
 def _asked_with(exchange: Exchange, request: Json) -> Exchange:

@@ -108,6 +108,21 @@ def test_thinking_that_the_api_rejects_is_never_sent_again(api, claude_mock):
     assert [len(content) for content in first_answers] == [2, 1, 1]
 
 
+@pytest.mark.parametrize(("status", "tries"), [(404, 1), (500, 3)])
+def test_code_runs_in_the_same_container_until_that_is_gone(api, claude_mock, status, tries):
+    events = saying("Saved")
+    events[-2]["delta"]["container"] = {"id": "box"}
+    claude_mock.queue(events=events)
+    claude_mock.queue("Read")
+    claude_mock.queue(status=status, times=tries, headers={"retry-after-ms": "1"})
+    first = api.ask(settings={"code_execution": True})
+    first.finish()
+    for _ in range(3):
+        assert api.ask(conversation_id=first.conversation_id).finish()["status"] == "complete"
+    named = [request.body.get("container") for request in claude_mock.requests()]
+    assert named == [None, "box", *["box"] * tries, None, None]
+
+
 def test_a_paused_turn_goes_on_by_itself_as_one_reply(api, claude_mock):
     reply = api.ended(api.ask("/pause_turn", settings={"web_search": True}).id)
     assert [message["stop_reason"] for message in reply["messages"]] == ["pause_turn", "end_turn"]
