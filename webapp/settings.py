@@ -2,6 +2,7 @@
 
 import ipaddress
 import os
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from pathlib import Path
@@ -35,6 +36,14 @@ def header_value(text: str) -> str:
     if not (text and text.isascii() and text.isprintable()):
         raise ValueError("must be one line of plain ASCII text; copy it again")
     return text
+
+
+def header_lines(text: str) -> tuple[tuple[str, str], ...]:
+    lines = filter(None, map(str.strip, text.splitlines()))
+    headers = [re.fullmatch(r"([\w-]+) *: *([ -~]+)", line, re.ASCII) for line in lines]
+    if not all(headers):
+        raise ValueError("must be lines of plain ASCII text like `Name: value`")
+    return tuple((header[1].lower(), header[2]) for header in headers if header)
 
 
 def base_url(text: str) -> str:
@@ -82,6 +91,7 @@ class Settings:
     api_key: str | None = setting("ANTHROPIC_API_KEY", None, header_value)
     auth_token: str | None = setting("ANTHROPIC_AUTH_TOKEN", None, header_value)
     base_url: str = setting("ANTHROPIC_BASE_URL", ANTHROPIC_URL, base_url)
+    custom_headers: tuple[tuple[str, str], ...] = setting("ANTHROPIC_CUSTOM_HEADERS", (), header_lines)
     model: str | None = setting("ANTHROPIC_MODEL", None)
     api_version: str | None = setting("RILLET_API_VERSION", None, header_value)
     demo: bool = setting("RILLET_DEMO", False, switch)

@@ -82,7 +82,8 @@ class Upstreams:
         return self._endpoint(**saved) if saved else None
 
     def _endpoint(self, base_url: str, key: str, bearer: bool) -> Endpoint:
-        return Endpoint(base_url, key, bearer, self._settings.api_version)
+        headers = self._settings.custom_headers if base_url == self._settings.base_url else ()
+        return Endpoint(base_url, key, bearer, self._settings.api_version, custom_headers=headers)
 
     def _new_catalogue(self, endpoint: Endpoint) -> Catalogue:
         return Catalogue(endpoint, None if endpoint.demo else self._settings.model)

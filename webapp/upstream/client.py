@@ -87,7 +87,7 @@ class Answer:
 
 def send(endpoint: Endpoint, path: str, body: bytes | None = None, headers: Mapping[str, str] | None = None) -> Answer:
     """A POST if there is a body, else a GET."""
-    all_headers = {"user-agent": "rillet", **(headers or endpoint.public_headers), **endpoint.auth_header}
+    all_headers = {"user-agent": "rillet", **endpoint.secret_headers, **(headers or endpoint.public_headers)}
     request = requests.PreparedRequest()
     # As a file it is written in pieces, each with its own time limit, so a large body survives a slow line.
     pieces = io.BytesIO(body) if body else None

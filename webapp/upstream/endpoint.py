@@ -16,6 +16,7 @@ class Endpoint:
     bearer: bool = False
     api_version: str | None = None
     demo: bool = False
+    custom_headers: tuple[tuple[str, str], ...] = field(default=(), repr=False)
 
     @property
     def public_headers(self) -> dict[str, str]:
@@ -23,8 +24,10 @@ class Endpoint:
         return {"anthropic-version": self.api_version or usual, "content-type": "application/json"}
 
     @property
-    def auth_header(self) -> dict[str, str]:
-        return {"authorization": f"Bearer {self.key}"} if self.bearer else {"x-api-key": self.key}
+    def secret_headers(self) -> dict[str, str]:
+        """Never stored or shown. Custom ones often hold a gateway's own token."""
+        auth = {"authorization": f"Bearer {self.key}"} if self.bearer else {"x-api-key": self.key}
+        return auth | dict(self.custom_headers)
 
     @property
     def auth_scheme(self) -> str:
@@ -32,4 +35,8 @@ class Endpoint:
 
     def without_key(self, text: bytes) -> bytes:
         """Some gateways quote the key in their errors."""
-        return text.replace(self.key.encode(), b"[key]") if len(self.key) >= SHORTEST_SECRET else text
+        tokens = (value.split()[-1] for name, value in self.custom_headers if not name.startswith("anthropic-"))
+        for secret in (self.key, *tokens):
+            if len(secret) >= SHORTEST_SECRET:
+                text = text.replace(secret.encode(), b"[key]")
+        return text

@@ -134,8 +134,10 @@ def test_a_line_without_end_is_refused_in_bounded_memory(start_rillet, claude_mo
 @pytest.mark.parametrize("where", [{"status": 401}, {"text": "So far", "error_after": "So"}])
 def test_a_key_that_the_upstream_quotes_goes_no_further(start_rillet, claude_mock, where):
     key = "sk-ant-a-real-secret"
-    api = Api(start_rillet(env={"ANTHROPIC_API_KEY": key}))
-    claude_mock.queue(error={"message": f"{key} is over its quota"}, **where)
+    api = Api(
+        start_rillet(env={"ANTHROPIC_API_KEY": key, "ANTHROPIC_CUSTOM_HEADERS": "X-Gate: Bearer a-gateways-token"})
+    )
+    claude_mock.queue(error={"message": f"{key} at a-gateways-token is over its quota"}, **where)
     stream = api.ask()
-    assert stream.finish()["error"]["detail"] == "[key] is over its quota"
+    assert stream.finish()["error"]["detail"] == "[key] at [key] is over its quota"
     assert key not in str(stream.events) + api.server.output()

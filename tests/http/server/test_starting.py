@@ -36,6 +36,7 @@ def test_a_busy_port(tmp_path):
         ([], {"RILLET_DEMO": "maybe"}, "RILLET_DEMO must be true or false"),
         ([], {"ANTHROPIC_BASE_URL": "localhost:8080"}, "ANTHROPIC_BASE_URL must be a URL like"),
         ([], {"ANTHROPIC_API_KEY": "secret\nkey"}, "ANTHROPIC_API_KEY must be one line"),
+        ([], {"ANTHROPIC_CUSTOM_HEADERS": "secret"}, "ANTHROPIC_CUSTOM_HEADERS must be lines"),
     ],
 )
 def test_a_bad_setting(tmp_path, args, env, advice):

@@ -10,7 +10,11 @@ KEY = "sk-ant-a-real-secret"
 @pytest.mark.parametrize(
     ("suffix", "env", "sent"),
     [
-        ("/", {"ANTHROPIC_API_KEY": f" {KEY}\n"}, {"x-api-key": KEY}),
+        (
+            "/",
+            {"ANTHROPIC_API_KEY": f" {KEY}\n", "ANTHROPIC_CUSTOM_HEADERS": f"X-Team: rain\r\nX-Gate: a:{KEY}"},
+            {"x-api-key": KEY, "x-gate": f"a:{KEY}"},
+        ),
         (
             "/v1/",
             {"ANTHROPIC_API_KEY": None, "ANTHROPIC_AUTH_TOKEN": KEY},
@@ -21,7 +25,9 @@ KEY = "sk-ant-a-real-secret"
 def test_the_environment_names_the_upstream(start_rillet, claude_mock, suffix, env, sent):
     env |= {"ANTHROPIC_BASE_URL": claude_mock.url + suffix, "ANTHROPIC_MODEL": "claude-opus-5-6"}
     api = Api(start_rillet(env=env | {"HTTP_PROXY": "http://127.0.0.1:1", "NO_PROXY": None, "no_proxy": None}))
-    assert api.ask().finish()["status"] == "complete"
+    stream = api.ask()
+    assert stream.finish()["status"] == "complete"
+    assert KEY not in str(api.call("GET", f"/api/replies/{stream.id}/request"))
     [request] = claude_mock.requests()
     assert {name: value for name, value in request.headers.items() if KEY in value} == sent
     assert (request.body["model"], request.headers["anthropic-version"]) == ("claude-opus-5-6", "2023-06-01")
@@ -65,9 +71,12 @@ def test_a_key_from_the_page_is_checked_kept_and_never_sent_back(start_rillet, c
 
     assert KEY not in str(api.call("PUT", "/api/upstream", gateway | {"key": KEY}))
     server.stop()
-    api = Api(start_rillet(env=NO_KEY, data_dir=server.data_dir))
+    api = Api(
+        start_rillet(env=NO_KEY | {"ANTHROPIC_CUSTOM_HEADERS": "X-Gate: for another host"}, data_dir=server.data_dir)
+    )
     assert api.ask(conversation_id=demo.conversation_id).finish()["status"] == "complete"
     assert claude_mock.requests()[-1].headers["authorization"] == f"Bearer {KEY}"
+    assert "x-gate" not in claude_mock.requests()[-1].headers
     assert "signature" not in str(claude_mock.requests()[-1].body), "the demo's thinking is not the real API's"
 
     with MockProcess() as elsewhere:
