@@ -1,24 +1,5 @@
-import { ApiError } from "../ui/api.js";
+import { attempt } from "../ui/attempt.js";
 import { find } from "../ui/dom.js";
-
-/**
- * Runs one thing at a time in a part of the page, and shows a refusal in that part's `.problem`.
- * @param {Element} part @param {() => Promise<unknown>} work
- */
-export async function attempt(part, work) {
-  if (part.ariaBusy) return;
-  const problem = find(part, ".problem");
-  part.ariaBusy = "true";
-  problem.textContent = "";
-  try {
-    await work();
-  } catch (error) {
-    if (!(error instanceof ApiError)) throw error;
-    problem.textContent = error.message;
-  } finally {
-    part.ariaBusy = null;
-  }
-}
 
 /** @param {HTMLFormElement} form @param {(fields: Record<string, unknown>) => Promise<unknown>} work */
 export function onSubmit(form, work) {

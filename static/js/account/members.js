@@ -1,9 +1,10 @@
 import { api } from "../ui/api.js";
+import { attempt } from "../ui/attempt.js";
 import { copyText } from "../ui/clipboard.js";
 import { clone, element, find } from "../ui/dom.js";
 import { openMenu } from "../ui/menu.js";
 import { OWNER } from "../ui/owner.js";
-import { attempt, onSubmit } from "./forms.js";
+import { onSubmit } from "./forms.js";
 
 /** @typedef {{id: string, name: string, admin: boolean, disabled: boolean, created_at: number}} Member */
 /** @typedef {{id: string, note: string, expires_at: number}} Invitation */

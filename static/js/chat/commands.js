@@ -1,9 +1,15 @@
 // Each command is written once, for buttons (`data-command`), shortcuts, the palette and the shortcut sheet.
-import { lazy } from "../ui/lazy.js";
 import { IS_VISITOR } from "../ui/owner.js";
 import { pickFiles } from "./composer/attaching.js";
 import { goOnFromSummary, saveFrom, undoDelete } from "./conversation-actions.js";
-import { open as openPalette } from "./dialogs/palette.js";
+import { openImport } from "./dialogs/import.js";
+import { openKey } from "./dialogs/key.js";
+import { openOptions } from "./dialogs/options.js";
+import { openPalette } from "./dialogs/palette.js";
+import { openProject } from "./dialogs/project.js";
+import { openSettings } from "./dialogs/settings.js";
+import { openShortcuts } from "./dialogs/shortcuts.js";
+import { openUsage } from "./dialogs/usage.js";
 import { projectOf } from "./model/catalog.js";
 import { conversation } from "./model/current.js";
 import { go } from "./navigation.js";
@@ -17,9 +23,6 @@ import { thread } from "./thread/thread.js";
  * `keys` joins modifiers and a `KeyboardEvent.key` with "+"; "Mod" is ⌘ on Apple's devices and Ctrl elsewhere.
  */
 
-/** A dialog is loaded when it is first opened. @param {() => Promise<{open(): unknown}>} load */
-const dialog = (load) => async () => (await lazy(load())).open();
-
 const lastPrompt = () => thread.views.findLast((view) => view.turn.role === "user");
 const currentProject = () => projectOf(conversation.heading.project_id);
 const noVisitor = () => !IS_VISITOR;
@@ -32,18 +35,13 @@ function editLast() {
 /** @type {Record<string, Command>} */
 export const COMMANDS = {
   "new-chat": { label: "New chat", icon: "square-pen", keys: "Mod+Shift+O", run: () => go("/") },
-  "palette": {
-    label: "Search and commands",
-    icon: "search",
-    keys: "Mod+K",
-    run: () => openPalette(), // Not lazily: what is typed meanwhile would land in the composer, and Enter send it.
-  },
+  "palette": { label: "Search and commands", icon: "search", keys: "Mod+K", run: openPalette },
   "stop": {
     label: "Stop the reply",
     icon: "square",
     keys: "Escape",
     when: () => conversation.replying,
-    run: () => conversation.live?.stream.stop(),
+    run: () => conversation.stop(),
   },
   "edit-last": {
     label: "Edit your last message",
@@ -58,17 +56,13 @@ export const COMMANDS = {
     when: () => undoDelete,
     run: () => undoDelete?.(),
   },
-  "options": {
-    label: "System prompt and options",
-    icon: "sliders-horizontal",
-    run: dialog(() => import("./dialogs/options.js")),
-  },
+  "options": { label: "System prompt and options", icon: "sliders-horizontal", run: openOptions },
   "attach": { label: "Attach files", icon: "paperclip", when: noVisitor, run: pickFiles },
   "usage": {
     label: "Context and cost",
     icon: "info",
     when: () => conversation.id,
-    run: dialog(() => import("./dialogs/usage.js")),
+    run: openUsage,
   },
   "summarize": {
     label: "Go on from a summary",
@@ -76,28 +70,23 @@ export const COMMANDS = {
     when: () => conversation.id,
     run: goOnFromSummary,
   },
-  "new-project": { label: "New project", icon: "plus", run: dialog(() => import("./dialogs/project.js")) },
+  "new-project": { label: "New project", icon: "plus", run: openProject },
   "edit-project": {
     label: "Project instructions and files",
     icon: "folder",
     when: currentProject,
-    run: async () => (await lazy(import("./dialogs/project.js"))).open(currentProject()),
+    run: () => openProject(currentProject()),
   },
   "archive-list": { label: "Show or hide the archive", icon: "archive", run: () => listArchive() },
-  "import": {
-    label: "Import conversations",
-    icon: "upload",
-    when: noVisitor,
-    run: dialog(() => import("./dialogs/import.js")),
-  },
+  "import": { label: "Import conversations", icon: "upload", when: noVisitor, run: openImport },
   "export": {
     label: "Export everything",
     icon: "download",
     when: noVisitor,
     run: () => saveFrom("/api/export"),
   },
-  "settings": { label: "Settings", icon: "settings", run: dialog(() => import("./dialogs/settings.js")) },
-  "key": { label: "API key", icon: "link", run: dialog(() => import("./dialogs/key.js")) },
+  "settings": { label: "Settings", icon: "settings", run: openSettings },
+  "key": { label: "API key", icon: "link", run: openKey },
   "sidebar": { label: "Show or hide the sidebar", icon: "panel-left", keys: "Mod+B", run: toggleSidebar },
   "lab": { label: "Stream lab", icon: "flask-conical", run: () => location.assign("/lab") },
   "spending": {
@@ -113,12 +102,7 @@ export const COMMANDS = {
     when: noVisitor,
     run: () => location.assign("/account"),
   },
-  "shortcuts": {
-    label: "Keyboard shortcuts",
-    icon: "keyboard",
-    keys: "Mod+/",
-    run: dialog(() => import("./dialogs/shortcuts.js")),
-  },
+  "shortcuts": { label: "Keyboard shortcuts", icon: "keyboard", keys: "Mod+/", run: openShortcuts },
 };
 
 /** @param {Command} command */

@@ -1,7 +1,8 @@
 // What can be done to a conversation as a whole, from the list, the header or the palette.
 import { api } from "../ui/api.js";
 import { element } from "../ui/dom.js";
-import { lazy } from "../ui/lazy.js";
+import { openMove } from "./dialogs/move.js";
+import { openRename } from "./dialogs/rename.js";
 import { catalog } from "./model/catalog.js";
 import { conversation } from "./model/current.js";
 import { Draft, message } from "./model/draft.js";
@@ -60,17 +61,9 @@ export function actionsOn(heading) {
   const exportAs = (/** @type {string} */ format) =>
     saveFrom(`/api/conversations/${id}/export?format=${format}`);
   /** @type {MenuItem} */
-  const move = {
-    label: "Move to a project",
-    icon: "folder",
-    run: async () => (await lazy(import("./dialogs/move.js"))).open(heading),
-  };
+  const move = { label: "Move to a project", icon: "folder", run: () => openMove(heading) };
   return [
-    {
-      label: "Rename",
-      icon: "pencil",
-      run: async () => (await lazy(import("./dialogs/rename.js"))).open(heading),
-    },
+    { label: "Rename", icon: "pencil", run: () => openRename(heading) },
     {
       label: pinned ? "Unpin" : "Pin",
       icon: pinned ? "pin-off" : "pin",

@@ -24,7 +24,7 @@ function catchUp() {
 }
 
 async function poll() {
-  const unread = conversation.id && !conversation.loaded && !conversation.replying;
+  const unread = !conversation.loaded && !conversation.replying;
   if (document.hidden) await quietly([conversation.draft.queued && conversation.live?.checkForEnd()]);
   else if (unread || await mainList.isStale().catch(() => false)) await catchUp();
   setTimeout(poll, mainList.marksOtherReply ? POLL_MS.running : POLL_MS.idle);

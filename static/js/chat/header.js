@@ -16,10 +16,10 @@ const usage = find(document, "#usage");
 function drawTitle() {
   const { id, title, archived, project_id: projectId } = conversation.heading;
   const project = projectOf(projectId);
-  const untitled = conversation.loaded ? "Untitled" : "Loading…";
+  const untitled = conversation.loaded ? "Untitled" : conversation.problem ? "Conversation" : "Loading…";
   setText(find(document, "#title"), title || (id ? untitled : "New chat"));
   document.title = title ? `${title} · Rillet` : "Rillet";
-  menuButton.hidden = !id;
+  menuButton.hidden = !id || !conversation.loaded;
   find(document, "#archived-mark").hidden = !archived;
   projectLink.hidden = !project || !id;
   projectLink.href = newChatUrl(projectId);

@@ -24,7 +24,7 @@ function onKey(event) {
   if (event.defaultPrevented || !event.key || isComposing(event)) return;
   const keys = keysOf(event);
   const command = Object.values(COMMANDS).find((command) => command.keys === keys);
-  if (!command || document.querySelector("dialog[open], :popover-open")) return;
+  if (!command || document.querySelector("dialog[open], :popover-open:not(#progress)")) return;
   if (keys === "Escape" && drawerIsOpen()) return toggleSidebar();
   const inEmptyComposer = closest(event, "#message:placeholder-shown");
   if (!isAvailable(command) || (keys === "ArrowUp" && !inEmptyComposer)) return;

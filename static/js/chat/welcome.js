@@ -1,13 +1,15 @@
-// What a conversation shows before its first turn, and the notices that say what answers.
+// What a conversation shows in place of its turns, and the notices that say what answers.
 import { element, find, setText } from "../ui/dom.js";
 import { focusHome, keepingFocus } from "./focus.js";
 import { catalog, projectOf } from "./model/catalog.js";
 import { conversation } from "./model/current.js";
 import { message } from "./model/draft.js";
 import { catalogLoaded, changed } from "./model/signals.js";
+import { refreshConversation } from "./navigation.js";
 
 const greeting = find(document, "#greeting");
 const prompts = find(document, "#demo-prompts");
+const unread = find(document, "#unread");
 const GREETING = greeting.textContent;
 
 function drawWelcome() {
@@ -18,6 +20,11 @@ function drawWelcome() {
   setText(greeting, project?.name ?? GREETING);
   find(document, "#edit-project").hidden = !project;
   prompts.hidden = !!project || !catalog.upstream?.demo;
+}
+
+function drawUnread() {
+  unread.hidden = !conversation.problem || conversation.turns.length > 0;
+  setText(find(unread, "p"), conversation.problem);
 }
 
 /** @param {{title: string, text: string}} prompt */
@@ -40,6 +47,8 @@ function drawUpstream() {
 
 export function startWelcome() {
   changed.listen(drawWelcome);
+  changed.listen(() => keepingFocus(drawUnread));
+  find(unread, "button").addEventListener("click", refreshConversation);
   catalogLoaded.listen(drawWelcome);
   catalogLoaded.listen(() => keepingFocus(drawUpstream));
 }

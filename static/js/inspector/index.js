@@ -1,7 +1,8 @@
-// The Inspector. Nothing here is loaded, and no log is read, until it is opened.
-import { formatDuration } from "../reply/format.js";
+// The Inspector. Its styles are not loaded, and no log is read, until it is opened.
 import { clone, find } from "../ui/dom.js";
 import { download } from "../ui/download.js";
+import { formatDuration } from "../ui/format.js";
+import { withProgress } from "../ui/progress.js";
 import { EventList } from "./event-list.js";
 import { readLog, toSse } from "./log.js";
 import { Player } from "./player.js";
@@ -18,7 +19,8 @@ export async function inspect(replyId) {
   const dialog = /** @type {HTMLDialogElement} */ (clone("inspector"));
   document.body.append(dialog);
   const styles = [...dialog.querySelectorAll("link")];
-  await Promise.all(styles.map((link) => new Promise((resolve) => link.onload = link.onerror = resolve)));
+  const loading = styles.map((link) => new Promise((resolve) => link.onload = link.onerror = resolve));
+  await withProgress(Promise.all(loading));
   dialog.showModal();
   await new Inspector(dialog, replyId).read();
 }

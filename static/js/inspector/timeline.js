@@ -1,6 +1,5 @@
-import { formatDuration, plural } from "../reply/format.js";
 import { clone, element, find } from "../ui/dom.js";
-import { formatCount } from "../ui/format.js";
+import { formatCount, formatDuration, plural } from "../ui/format.js";
 import { timingOf } from "./timing.js";
 
 /** @import { Entry } from "./log.js" */

@@ -1,8 +1,8 @@
-import { attempt } from "../account/forms.js";
-import { formatDuration } from "../reply/format.js";
+import { inspect } from "../inspector/index.js";
 import { api } from "../ui/api.js";
+import { attempt } from "../ui/attempt.js";
 import { arrange, clone, find, setText } from "../ui/dom.js";
-import { formatCost, formatCount } from "../ui/format.js";
+import { formatCost, formatCount, formatDuration } from "../ui/format.js";
 
 /** @import { Summary } from "../stream/events.js" */
 /**
@@ -39,10 +39,7 @@ async function draw() {
 function newRow(call) {
   const item = clone("call");
   find(item, "strong").textContent = call.model;
-  find(item, "button").addEventListener("click", async () => {
-    const { inspect } = await import("../inspector/index.js");
-    inspect(call.id);
-  });
+  find(item, "button").addEventListener("click", () => inspect(call.id));
   return item;
 }
 

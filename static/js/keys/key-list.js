@@ -1,8 +1,7 @@
-import { attempt } from "../account/forms.js";
-import { plural } from "../reply/format.js";
 import { api } from "../ui/api.js";
+import { attempt } from "../ui/attempt.js";
 import { clone, find } from "../ui/dom.js";
-import { formatCost } from "../ui/format.js";
+import { formatCost, plural } from "../ui/format.js";
 
 /**
  * @typedef {object} Key

@@ -1,8 +1,7 @@
 // Draws the first three columns of "Bytes to pixels". The fourth is the reply itself.
 import { gistOf, typeOf } from "../inspector/log.js";
-import { plural } from "../reply/format.js";
 import { element, find } from "../ui/dom.js";
-import { formatCount } from "../ui/format.js";
+import { formatCount, plural } from "../ui/format.js";
 
 /** @import { Reading } from "./reading.js" */
 /** @import { Wire } from "./wire.js" */

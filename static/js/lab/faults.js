@@ -1,9 +1,10 @@
+import { inspect } from "../inspector/index.js";
 import { outputOf } from "../inspector/log.js";
 import { Stage } from "../inspector/stage.js";
 import { Timeline } from "../inspector/timeline.js";
 import { STALL_MS } from "../inspector/timing.js";
-import { formatDuration } from "../reply/format.js";
 import { element, find } from "../ui/dom.js";
+import { formatDuration } from "../ui/format.js";
 import { DEMO_PROMPT, Run } from "./run.js";
 
 /** @import { Entry } from "../inspector/log.js" */
@@ -59,6 +60,7 @@ export class Faults {
     this.#dropsLeft = drops;
     this.#lost = this.#silent = false;
     const view = this.#stage.newReply({
+      onInspect: inspect,
       offers: ["retry", "raise-limit"],
       onAction: () => this.#start(HEALTHY),
     });

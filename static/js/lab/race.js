@@ -1,3 +1,4 @@
+import { inspect } from "../inspector/index.js";
 import { Stage } from "../inspector/stage.js";
 import { api } from "../ui/api.js";
 import { find } from "../ui/dom.js";
@@ -27,7 +28,7 @@ class Lane {
   start(question, onEnd) {
     this.run?.abandon();
     this.firstMs = undefined;
-    const view = this.#stage.newReply();
+    const view = this.#stage.newReply({ onInspect: inspect });
     const [first, last] = this.#root.querySelectorAll("dd");
     const run = this.run = new Run(question, view, {
       event: ({ ms }) => {

@@ -1,5 +1,5 @@
 import { clone, element, find } from "../ui/dom.js";
-import { plural } from "./format.js";
+import { plural } from "../ui/format.js";
 import { pageLine, webLink, webUrl } from "./links.js";
 
 /** @import { Block } from "../stream/events.js" */

@@ -1,7 +1,6 @@
 // The figures under a reply that has ended.
 import { clone, element, find } from "../ui/dom.js";
-import { formatCost, formatCount } from "../ui/format.js";
-import { formatDuration } from "./format.js";
+import { formatCost, formatCount, formatDuration } from "../ui/format.js";
 
 /** @import { Summary } from "../stream/events.js" */
 

@@ -1,15 +1,3 @@
-/** "8 ms", "0.42 s", "3.1 s", "25 s", "2 min 5 s". @param {number} ms */
-export function formatDuration(ms) {
-  if (ms < 99.5) return `${Math.round(ms)} ms`;
-  const seconds = ms / 1000;
-  if (seconds < 59.5) return `${seconds.toFixed(seconds < 0.995 ? 2 : seconds < 9.95 ? 1 : 0)} s`;
-  const whole = Math.round(seconds);
-  return `${Math.floor(whole / 60)} min ${whole % 60} s`;
-}
-
-/** "1 result", "2 results". @param {number} count @param {string} noun */
-export const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-
 /** "max_uses_exceeded" as "max uses exceeded". @param {unknown} name */
 export const spaced = (name) => String(name).replaceAll("_", " ");
 

@@ -1,5 +1,5 @@
 import { clone, find } from "../ui/dom.js";
-import { formatDuration } from "./format.js";
+import { formatDuration } from "../ui/format.js";
 import { Prose } from "./prose.js";
 
 /** Anything quicker is a page catching up, not the model's pace. The reply's end brings the true figure. */

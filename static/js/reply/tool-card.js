@@ -1,6 +1,6 @@
 import { clone, element, find } from "../ui/dom.js";
+import { plural } from "../ui/format.js";
 import { Card } from "./card.js";
-import { plural } from "./format.js";
 import { describeInput, describeResult, kindOf } from "./tool-kinds.js";
 
 /** @import { Block, ToolResult } from "../stream/events.js" */

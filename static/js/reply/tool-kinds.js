@@ -1,6 +1,7 @@
 // How each kind of tool call and result is put into words and nodes. What is not known here shows as JSON.
 import { element } from "../ui/dom.js";
-import { plural, prettyJson, spaced } from "./format.js";
+import { plural } from "../ui/format.js";
+import { prettyJson, spaced } from "./format.js";
 import { pageLine } from "./links.js";
 
 /** @import { Block, ToolResult } from "../stream/events.js" */

@@ -1,6 +1,5 @@
 import { api } from "../ui/api.js";
 import { clone, element, find } from "../ui/dom.js";
-import { lazy } from "../ui/lazy.js";
 import { Activity } from "./activity.js";
 import { ReplyBody } from "./body.js";
 import { ACTIONS, wordingOf } from "./endings.js";
@@ -26,16 +25,17 @@ export class ReplyView {
    * @param {object} [options]
    * @param {(action: Action) => void} [options.onAction] Takes the next step that the reader chose.
    * @param {string[]} [options.offers] The steps that `onAction` can take, if not all.
+   * @param {(replyId: string) => void} [options.onInspect]
    * @param {boolean} [options.replay] The events are a recording, so nothing can be asked of the server.
    */
-  constructor({ onAction, offers = onAction ? Object.keys(ACTIONS) : [], replay = false } = {}) {
+  constructor({ onAction, offers = onAction ? Object.keys(ACTIONS) : [], onInspect, replay = false } = {}) {
     this.#onAction = onAction;
     this.#replay = replay;
     this.#offers = offers;
     this.#activity = new Activity(find(this.element, ".reply-activity"), !replay);
     this.#activity.wait();
     if (replay) delete this.element.dataset.role; // It is no turn of the conversation.
-    else this.#inspect.addEventListener("click", () => this.#openInspector());
+    else this.#inspect.addEventListener("click", () => onInspect?.(this.#replyId));
   }
 
   /** The answer's text, without thinking or tools. */
@@ -115,11 +115,6 @@ export class ReplyView {
     this.body = new ReplyBody(this.body.element);
     this.element.dataset.status = "streaming";
     for (const part of [".reply-notices", ".reply-facts"]) find(this.element, part).replaceChildren();
-  }
-
-  async #openInspector() {
-    const { inspect } = await lazy(import("../inspector/index.js"));
-    await inspect(this.#replyId);
   }
 
   #showProgress() {

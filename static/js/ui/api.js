@@ -1,4 +1,5 @@
 import { leaveForSignIn, OWNER } from "./owner.js";
+import { noteRequest } from "./progress.js";
 
 /** A request that failed, with a message fit to show. `status` is 0 when the server was not reached. */
 export class ApiError extends Error {
@@ -22,6 +23,11 @@ export class ApiError extends Error {
   }
 }
 
+/** @returns {never} */
+function lost() {
+  throw ApiError.unreachable();
+}
+
 /** JSON that the server can decode: a lone surrogate becomes U+FFFD. @param {unknown} body */
 export function toJson(body) {
   return JSON.stringify(body, (_, value) => typeof value === "string" ? value.toWellFormed() : value);
@@ -36,9 +42,7 @@ export async function request(method, path, body) {
   const content = body === undefined
     ? {}
     : { headers: { "Content-Type": type }, body: body instanceof Blob ? body : toJson(body) };
-  const response = await fetch(path, { method, ...content }).catch(() => {
-    throw ApiError.unreachable();
-  });
+  const response = await fetch(path, { method, ...content }).catch(lost);
   if (!response.ok) throw await ApiError.from(response);
   return response;
 }
@@ -49,6 +53,6 @@ export async function request(method, path, body) {
  * @returns {Promise<any>}
  */
 export async function api(method, path, body) {
-  const text = await (await request(method, path, body)).text();
+  const text = await noteRequest(request(method, path, body).then((response) => response.text().catch(lost)));
   return text ? JSON.parse(text) : null;
 }

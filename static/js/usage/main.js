@@ -1,9 +1,8 @@
 // The usage page.
-import { attempt } from "../account/forms.js";
-import { plural } from "../reply/format.js";
 import { api } from "../ui/api.js";
+import { attempt } from "../ui/attempt.js";
 import { element, find } from "../ui/dom.js";
-import { formatCost, formatCount } from "../ui/format.js";
+import { formatCost, formatCount, plural } from "../ui/format.js";
 import { drawIcons, icon } from "../ui/icon.js";
 import { drawBreakdown } from "./breakdown.js";
 import { drawBudgets } from "./budgets.js";

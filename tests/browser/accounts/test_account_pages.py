@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.support.accounts import PASSWORD, sql, team
 from tests.support.axe import assert_accessible
+from tests.support.chat_page import button
 from tests.support.pages import no_script_errors  # noqa: F401
 from webapp.testing.chat import ChatPage
 
@@ -18,10 +19,6 @@ def admin(claude_mock_server, tmp_path_factory):
 @pytest.fixture
 def chat(page, admin, claude_mock):
     return ChatPage(page, admin.server.url)
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
 
 
 def enter(page, name, password=PASSWORD):

@@ -57,8 +57,6 @@ def test_search_jumps_to_a_turn_on_another_branch(rillet, chat):
     edit = {"text": "Another way", "conversation_id": path.removeprefix("/c/"), "parent_id": None}
     assert "reply_end" in requests.post(f"{rillet.url}/api/replies", json=edit).text
 
-    # Typed at once, with no more code to be had: none of it may reach the composer.
-    page.route("**/dialogs/*.js", lambda route: route.abort())
     page.keyboard.press("ControlOrMeta+k")
     page.keyboard.type("ecole")
     expect(chat.composer).to_have_value("")
@@ -70,11 +68,6 @@ def test_search_jumps_to_a_turn_on_another_branch(rillet, chat):
     expect(page.locator(".turn.found")).to_be_in_viewport()
     expect(page.locator(".turn.found")).to_be_focused()
     assert path_of(chat) == path
-
-    for name in ("Settings", "New project"):
-        with page.expect_event("requestfailed"):
-            button(page, name).click()
-    expect(page.locator(".toast")).to_have_text([re.compile("could not be loaded")])
 
 
 def test_a_long_conversation_opens_at_its_end_and_all_of_it_can_be_found(rillet, chat):

@@ -54,7 +54,7 @@ def test_nothing_is_loaded_or_read_until_it_opens_nor_after_it_closes(chat, clau
     reply = chat.send("Hello")
     chat.expect_text("One")
     loaded = chat.page.evaluate("performance.getEntriesByType('resource').map(({ name }) => name)")
-    assert not [url for url in loaded if re.search("inspector|timeline|/log", url)]
+    assert not [url for url in loaded if re.search(r"inspector\.css|timeline\.css|/log\?", url)]
 
     inspector = Inspector(reply)
     expect(inspector.text).to_have_text("One")

@@ -15,6 +15,7 @@ function drawModels() {
   const chosen = modelOf(conversation.settings);
   const models = catalog.models.includes(chosen) ? catalog.models : [chosen, ...catalog.models];
   picker.hidden = !chosen.id;
+  picker.inert = !conversation.loaded;
   // Building the list anew would close it under the pointer.
   if (String(models.map((model) => model.id)) !== String([...picker.options].map((option) => option.value))) {
     picker.replaceChildren(...models.map((model) => new Option(model.name, model.id)));

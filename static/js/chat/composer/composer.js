@@ -61,6 +61,6 @@ export function startComposer() {
     sendDraft();
   });
   // Stop appears where Send was, so the second half of a double click lands on it.
-  stop.addEventListener("click", (event) => event.detail < 2 && conversation.live?.stream.stop());
+  stop.addEventListener("click", (event) => event.detail < 2 && conversation.stop());
   find(queued, "button").addEventListener("click", () => conversation.draft.takeBack());
 }

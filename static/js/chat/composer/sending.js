@@ -1,11 +1,13 @@
+import { withProgress } from "../../ui/progress.js";
 import { conversation } from "../model/current.js";
 
 /** Sends the draft, or queues it behind a running reply. */
 export async function sendDraft() {
   const target = conversation;
   const { draft } = target;
-  await target.ready;
-  if (!await draft.uploads.finish() || draft.empty) return;
+  // Nobody should answer a conversation that they cannot see. The page says why it is not there.
+  if (!await target.load()) return;
+  if (!await withProgress(draft.uploads.finish()) || draft.empty) return;
   if (target.replying) draft.enqueue();
   else await draft.send("written", (content) => target.send(content));
 }

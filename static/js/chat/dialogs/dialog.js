@@ -1,8 +1,11 @@
-import { ApiError } from "../../ui/api.js";
+import { attempt } from "../../ui/attempt.js";
 import { clone, closest, find } from "../../ui/dom.js";
 import { focusHome } from "../focus.js";
 
-/** A modal dialog, made from its template and gone again once it closes. */
+/**
+ * A modal dialog, made from its template and gone again once it closes.
+ * Show it before waiting for anything: until then, what is typed lands in the composer, and Enter sends it.
+ */
 export class Dialog {
   /** @param {string} name */
   constructor(name) {
@@ -15,7 +18,6 @@ export class Dialog {
   }
 
   show() {
-    if (document.querySelector(".dialog[open]")) return; // A double click asked twice while the code loaded.
     document.body.append(this.element);
     this.element.showModal();
   }
@@ -36,6 +38,8 @@ export class Dialog {
 
   /** Closes when the form's work is done, and stays open with the reason when not. @param {() => unknown} work */
   onSubmit(work) {
+    // A stray click beside the dialog must not cost what was written in it.
+    this.element.addEventListener("input", () => this.element.setAttribute("closedby", "closerequest"));
     this.find("form").addEventListener("submit", (event) => {
       event.preventDefault();
       this.attempt(async () => {
@@ -44,19 +48,9 @@ export class Dialog {
     });
   }
 
-  /** Runs one thing at a time, and shows a refusal in the dialog. @param {() => unknown} work */
-  async attempt(work) {
-    if (this.element.ariaBusy) return;
-    this.element.ariaBusy = "true";
-    this.complain("");
-    try {
-      await work();
-    } catch (error) {
-      if (!(error instanceof ApiError) || !this.element.open) throw error;
-      this.complain(error.message);
-    } finally {
-      this.element.ariaBusy = null;
-    }
+  /** @param {() => unknown} work */
+  attempt(work) {
+    return attempt(this.element, work);
   }
 
   /** @param {string} reason */

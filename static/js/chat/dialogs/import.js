@@ -36,7 +36,7 @@ function counts({ imported, updated, skipped, failed }) {
   );
 }
 
-export function open() {
+export function openImport() {
   const dialog = new Dialog("import");
   const picker = find(dialog.element, "input", HTMLInputElement);
   const bar = find(dialog.element, "progress", HTMLProgressElement);

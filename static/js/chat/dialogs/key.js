@@ -21,10 +21,8 @@ async function change(method, body) {
   saved.emit();
 }
 
-export async function open() {
-  await loadUpstream();
-  const upstream = /** @type {Upstream} */ (catalog.upstream);
-  const dialog = new Dialog("key");
+/** @param {Dialog} dialog @param {Upstream} upstream */
+function offerChange(dialog, upstream) {
   const [key, baseUrl, bearer, remove] = ["key", "base_url", "bearer", "remove"].map((name) =>
     dialog.field(name)
   );
@@ -42,5 +40,14 @@ export async function open() {
     change("PUT", { key: key.value, base_url: baseUrl.value.trim() || undefined, bearer: bearer.checked })
   );
   remove.addEventListener("click", () => dialog.attempt(() => change("DELETE").then(() => dialog.close())));
+  key.focus();
+}
+
+export function openKey() {
+  const dialog = new Dialog("key");
   dialog.show();
+  return dialog.attempt(async () => {
+    if (!catalog.upstream) await loadUpstream();
+    offerChange(dialog, /** @type {Upstream} */ (catalog.upstream));
+  });
 }

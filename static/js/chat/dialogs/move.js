@@ -3,7 +3,7 @@ import { catalog } from "../model/catalog.js";
 import { Dialog } from "./dialog.js";
 
 /** @param {import("../types.js").Heading} heading */
-export function open({ id, project_id }) {
+export function openMove({ id, project_id }) {
   const dialog = new Dialog("move");
   const field = dialog.field("project");
   field.append(new Option("No project", ""), ...catalog.projects.map(({ id, name }) => new Option(name, id)));

@@ -5,15 +5,15 @@ import { conversation } from "../model/current.js";
 import { effortName, offers, SWITCHES } from "../model/options.js";
 import { Dialog } from "./dialog.js";
 
+/** @import { Conversation } from "../model/conversation.js" */
+
 /** @param {Element} control @param {unknown} offered */
 const offer = (control, offered) => control.closest("label")?.toggleAttribute("hidden", !offered);
 
-export async function open() {
-  const target = conversation;
-  await target.ready;
+/** @param {Dialog} dialog @param {Conversation} target */
+async function edit(dialog, target) {
   const { settings } = target;
   const model = modelOf(settings);
-  const dialog = new Dialog("options");
   const [system, effort, limit] = ["system", "effort", "max_tokens"].map((name) => dialog.field(name));
 
   system.value = settings.system ?? "";
@@ -56,9 +56,20 @@ export async function open() {
   dialog.element.addEventListener("input", () => edited = true);
   // `close` can come after the next key press, and older Safari has no `beforetoggle` on dialogs.
   for (const type of ["beforetoggle", "close"]) dialog.element.addEventListener(type, keep);
-  dialog.show();
+  dialog.find("form").hidden = false;
+  system.focus();
 
   // This can take a while, as it starts the MCP servers.
   const { on_by_default } = await api("GET", "/api/tools");
   if (!flipped.includes("tools")) dialog.field("tools").checked = settings.tools ?? on_by_default;
+}
+
+export async function openOptions() {
+  const target = conversation;
+  const dialog = new Dialog("options");
+  dialog.show();
+  if (!target.loaded) await dialog.attempt(() => target.load());
+  // Options that were never read would be saved over the real ones.
+  if (target.loaded) await edit(dialog, target);
+  else dialog.complain(target.problem);
 }

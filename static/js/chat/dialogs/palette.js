@@ -31,7 +31,7 @@ class Palette {
     const q = this.#input.value.trim();
     const found = this.#found = q ? new Listing({ q }) : null;
     this.#selected = 0;
-    this.#draw();
+    this.#draw(found ? "Searching…" : "");
     await new Promise((resume) => setTimeout(resume, TYPING_PAUSE_MS));
     if (found && found === this.#found) await this.#read(found, found.reload());
   }
@@ -102,4 +102,6 @@ class Palette {
   }
 }
 
-export const open = () => new Palette().open();
+export function openPalette() {
+  new Palette().open();
+}

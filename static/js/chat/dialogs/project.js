@@ -54,7 +54,7 @@ async function remove(dialog, project) {
 }
 
 /** @param {Project} [project] Absent for a new one. */
-export function open(project) {
+export function openProject(project) {
   const dialog = new Dialog("project");
   const [name, instructions] = [dialog.field("name"), dialog.field("instructions")];
   dialog.find("h2").textContent = project ? "Project" : "New project";

@@ -2,7 +2,7 @@ import { update } from "../conversation-actions.js";
 import { Dialog } from "./dialog.js";
 
 /** @param {import("../types.js").Heading} heading */
-export function open({ id, title }) {
+export function openRename({ id, title }) {
   const dialog = new Dialog("rename");
   const field = dialog.field("title");
   field.value = title;

@@ -9,7 +9,7 @@ const TYPING = [{ label: "Send, or queue during a reply", keys: "Enter" }, {
   keys: "Shift+Enter",
 }];
 
-export function open() {
+export function openShortcuts() {
   const dialog = new Dialog("shortcuts");
   const rows = [...TYPING, ...Object.values(COMMANDS)].flatMap(({ label, keys }) =>
     keys ? facts([[label, element("kbd", {}, spellKeys(keys))]]) : []

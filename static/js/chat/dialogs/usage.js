@@ -28,9 +28,8 @@ function costRows(total, costs) {
   ]);
 }
 
-export async function open() {
-  await Promise.all([conversation.refresh(), conversation.readEarlier()]);
-  const dialog = new Dialog("usage");
+/** @param {Dialog} dialog */
+function draw(dialog) {
   const { used, limit, share } = contextOf(conversation);
   dialog.find(".context").textContent = used
     ? `This branch takes ${formatCount(used)}${limit ? ` of the model’s ${formatCount(limit)}` : ""} tokens.`
@@ -39,9 +38,22 @@ export async function open() {
 
   const summaries = conversation.turns.flatMap((turn) => turn.reply?.summary ?? []);
   const costs = summaries.flatMap(({ cost, scripted }) => cost && !scripted ? [cost] : []);
-  if (conversation.cost !== null) dialog.find(".facts").append(...costRows(conversation.cost, costs));
+  const whole = !conversation.turns[0]?.parent_id; // Until then, earlier turns would pass for other versions.
+  const { cost } = conversation;
+  dialog.find(".facts").replaceChildren(...cost !== null && whole ? costRows(cost, costs) : []);
   dialog.find(".scripted").hidden = !summaries.some((summary) => summary.scripted);
   dialog.find(".unpriced").hidden = summaries.every((summary) => summary.cost || !summary.input_tokens);
-  dialog.find(".partial").hidden = summaries.every((summary) => summary.final || !summary.cost?.total);
+  dialog.find(".partial").hidden = summaries.every(({ final, scripted, cost }) =>
+    final || scripted || !cost?.total
+  );
+}
+
+export function openUsage() {
+  const dialog = new Dialog("usage");
+  draw(dialog);
   dialog.show();
+  return dialog.attempt(async () => {
+    await Promise.all([conversation.refresh(), conversation.readEarlier()]);
+    draw(dialog);
+  });
 }

@@ -1,5 +1,6 @@
 import { ReplyStream } from "../../stream/index.js";
 import { api, ApiError } from "../../ui/api.js";
+import { withProgress } from "../../ui/progress.js";
 import { joinBranch, unsentTurn } from "./branch.js";
 import { usualModel } from "./catalog.js";
 import { Draft } from "./draft.js";
@@ -15,8 +16,10 @@ const LAST_TURNS = 12;
 
 /** One conversation while it is on the page: its chosen branch and the one stream that the tab may hold. */
 export class Conversation {
-  /** Whether the server's copy has been read. */
-  loaded = false;
+  /** Whether its title, settings and last turns are known. A new one's are from the start. */
+  loaded;
+  /** Why it could not be read, for as long as it is not loaded. */
+  problem = "";
   /** In US dollars, over all branches. @type {number | null} */
   cost = null;
   /** The chosen branch, or its end. @type {Turn[]} */
@@ -39,6 +42,7 @@ export class Conversation {
   constructor({ id, projectId }, sinkOf) {
     /** @type {Heading} */
     this.heading = { id, title: "", pinned: false, archived: false, project_id: projectId };
+    this.loaded = !id;
     this.#sinkOf = sinkOf;
     this.draft = Draft.of(id || `new:${projectId ?? ""}`);
     /** Settles when the first read is over, however it went. @type {Promise<unknown>} */
@@ -65,7 +69,20 @@ export class Conversation {
   /** Catches up with the server. A live reply's end does so too, which is why it can wait until then. */
   async refresh() {
     if (!this.id || this.replying) return;
-    await this.#read(`?last=${LAST_TURNS}`);
+    try {
+      await this.#read(`?last=${LAST_TURNS}`);
+    } catch (error) {
+      if (this.loaded || !(error instanceof ApiError) || error.status === 404) throw error;
+      this.problem = error.message;
+      this.#tell();
+    }
+  }
+
+  /** Waits for the first read, and tries once more if that failed. Says whether it is loaded. */
+  async load() {
+    await this.ready;
+    if (!this.loaded) await this.refresh();
+    return this.loaded;
   }
 
   /** Reads the turns before those that it holds, if there are any. */
@@ -123,6 +140,10 @@ export class Conversation {
     return this.#ask({ retry: reply.id, settings }, this.#through(reply.parent_id));
   }
 
+  stop() {
+    return withProgress(this.live?.stream.stop());
+  }
+
   /** Leaves the page. A running reply carries on at the server. */
   close() {
     this.#closed = true;
@@ -140,7 +161,7 @@ export class Conversation {
     /** @type {StoredConversation} */
     const { turns, settings, cost, ...heading } = await api("GET", this.#path + query);
     if (edition !== this.#edition || this.#closed) return;
-    Object.assign(this, { loaded: true, heading, cost, turns: joinBranch(this.turns, turns) });
+    Object.assign(this, { loaded: true, problem: "", heading, cost, turns: joinBranch(this.turns, turns) });
     this.#settings = settings;
     this.live?.stream.close();
     const last = this.turns.at(-1);

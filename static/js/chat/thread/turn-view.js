@@ -1,3 +1,4 @@
+import { inspect } from "../../inspector/index.js";
 import { ReplyView } from "../../reply/view.js";
 import { clone, element, find, setText } from "../../ui/dom.js";
 import { drawPrompt } from "./prompt.js";
@@ -38,7 +39,7 @@ export class TurnView {
     if (role === "user") {
       this.element.append(drawPrompt(this.turn), actions);
     } else {
-      this.reply = new ReplyView({ onAction: (action) => this.#onAction(action, this) });
+      this.reply = new ReplyView({ onAction: (action) => this.#onAction(action, this), onInspect: inspect });
       // A running reply is drawn by its stream, from the first event.
       if (stored && stored.status !== "streaming") this.reply.replace(stored);
       this.reply.actions.prepend(actions);

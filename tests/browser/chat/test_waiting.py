@@ -1,0 +1,76 @@
+"""The page while the server is slow or gone."""
+
+from contextlib import contextmanager
+
+from playwright.sync_api import expect
+
+from tests.support.chat_page import button, choose_from_row, converse, rows
+
+RUNNING_ANIMATIONS = "document.getAnimations().length"
+
+
+@contextmanager
+def held(page, pattern="**/api/**"):
+    """No request is answered until the block ends."""
+    routes = []
+    page.route(pattern, lambda route: routes.append(route))
+    yield
+    page.unroute(pattern)
+
+
+def test_the_bar_shows_while_the_user_waits_but_not_for_a_poll(rillet, chat):
+    page, bar = chat.page, chat.page.locator("#progress")
+    page.clock.install()
+    chat.open(converse(rillet, "Hello"))
+    with held(page):
+        choose_from_row(page, "Hello", "Pin")
+        expect(bar).to_be_visible()
+        page.emulate_media(reduced_motion="reduce")
+        assert page.evaluate(RUNNING_ANIMATIONS) == 0
+        page.keyboard.press("ControlOrMeta+b")
+        expect(page.get_by_role("navigation")).to_be_hidden()
+    expect(page.locator("#conversations h2")).to_have_text(["Pinned"])
+    expect(bar).to_be_hidden()
+
+    with held(page):
+        with page.expect_request("**/api/conversations?*"):
+            page.clock.run_for(5000)
+        page.clock.run_for(1000)
+        assert bar.is_hidden()
+
+
+def test_dialogs_open_before_any_answer_and_take_the_typing(rillet, chat):
+    page, dialog = chat.page, chat.page.get_by_role("dialog")
+    chat.open(converse(rillet, "Hello"))
+    expect(page.locator("#usage")).to_be_visible()
+    with held(page, "**/*"):
+        for command in ("settings", "context", "api key", "import", "system", "new project"):
+            page.keyboard.press("Escape")
+            page.keyboard.press("ControlOrMeta+k")
+            page.keyboard.type(f"{command}\nRivers")
+            expect(dialog.get_by_role("heading", level=2)).to_be_visible()
+        page.mouse.click(5, 5)
+        expect(dialog.get_by_label("Name")).to_have_value("Rivers")
+        expect(chat.composer).to_be_empty()
+
+
+def test_a_conversation_that_cannot_be_read_says_so_and_is_left_untouched(rillet, chat):
+    page = chat.page
+    path = converse(rillet, "Hello")
+    chat.reload()
+    page.route(f"**/api/conversations/{path.removeprefix('/c/')}*", lambda route: route.abort())
+    rows(page).click()
+    expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
+    button(page, "System prompt and options").click()
+    expect(page.get_by_role("dialog")).to_contain_text("cannot be reached")
+    expect(page.get_by_role("textbox", name="System prompt")).to_be_hidden()
+    page.keyboard.press("Escape")
+    with page.expect_event("requestfailed"):
+        chat.composer.fill("Unseen")
+        chat.composer.press("Enter")
+
+    page.unroute_all()
+    page.get_by_text("Try again").dispatch_event("click")  # A poll may get there first, and hide it.
+    expect(chat.prompts).to_have_text(["Hello"])
+    expect(chat.composer).to_have_value("Unseen")
+    expect(page.locator("#unread")).to_be_hidden()
