@@ -1,7 +1,10 @@
 // Opening a conversation draws only its end. The rest follows in spare time, for find-in-page and printing.
 import { conversation } from "../model/current.js";
 import { changed } from "../model/signals.js";
+import { putIconsAway } from "./far-icons.js";
 import { thread } from "./thread.js";
+
+/** @import { TurnView } from "./turn-view.js" */
 
 /** Long enough for the end of the conversation to reach the screen first. */
 const HEAD_START_MS = 200;
@@ -14,14 +17,20 @@ const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
 
 const lastBlank = () => thread.views.findLast((view) => !view.drawn);
 
+/** A turn that is still blank has not been near the screen. @param {TurnView} view */
+function drawFar(view) {
+  if (view.drawn) return;
+  view.draw();
+  putIconsAway(view.element);
+}
+
 async function backfill() {
   await pause(HEAD_START_MS);
   await conversation.readEarlier().catch(() => {}); // Tried again at the next change.
   // A streaming reply gets the main thread to itself.
   while (!conversation.replying && lastBlank()) {
-    for (const until = performance.now() + SLICE_MS; lastBlank() && performance.now() < until;) {
-      lastBlank()?.draw();
-    }
+    const until = performance.now() + SLICE_MS;
+    for (let view; performance.now() < until && (view = lastBlank());) drawFar(view);
     await pause(SLICE_MS);
   }
 }
@@ -42,5 +51,5 @@ async function keepFilling() {
 
 export function startBackfill() {
   changed.listen(keepFilling);
-  addEventListener("beforeprint", () => thread.views.forEach((view) => view.draw()));
+  addEventListener("beforeprint", () => thread.views.forEach(drawFar));
 }

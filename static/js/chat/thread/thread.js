@@ -2,6 +2,7 @@ import { FollowScroll } from "../../follow-scroll.js";
 import { find } from "../../ui/dom.js";
 import { Signal } from "../../ui/signal.js";
 import { keepingFocus } from "../focus.js";
+import { bringIconsBack, putIconsAway } from "./far-icons.js";
 import { addTurn, removeTurn } from "./groups.js";
 import { TurnView } from "./turn-view.js";
 
@@ -46,7 +47,7 @@ class Thread {
     this.views = turns.map((turn) => this.#viewOfTurn.get(turn) ?? this.#add("append", turn));
     this.views.forEach((view, at) => {
       view.update();
-      if (view.element.classList.toggle("latest", at >= turns.length - LATEST)) view.draw();
+      if (view.element.classList.toggle("latest", at >= turns.length - LATEST)) drawNear(view);
     });
   }
 
@@ -63,7 +64,7 @@ class Thread {
   /** @param {string} turnId */
   viewOf(turnId) {
     const view = this.views.find((view) => view.turn.id === turnId);
-    view?.draw();
+    if (view) drawNear(view);
     return view;
   }
 
@@ -76,12 +77,20 @@ class Thread {
   #add(side, turn) {
     const view = new TurnView(turn, (action) => this.acted.emit({ action, view }));
     view.element.addEventListener("contentvisibilityautostatechange", (event) => {
-      if (!(/** @type {ContentVisibilityAutoStateChangeEvent} */ (event)).skipped) view.draw();
+      const { skipped } = /** @type {ContentVisibilityAutoStateChangeEvent} */ (event);
+      if (skipped && !view.element.matches(".latest")) putIconsAway(view.element);
+      else drawNear(view);
     });
     this.#viewOfTurn.set(turn, view);
     addTurn(this.element, side, view.element);
     return view;
   }
+}
+
+/** @param {TurnView} view */
+function drawNear(view) {
+  view.draw();
+  bringIconsBack(view.element);
 }
 
 export const thread = new Thread();
