@@ -1,8 +1,12 @@
 """The renderer where it is used: in the chat page, fed by a real stream."""
 
+import json
+
 from playwright.sync_api import expect
 
 from tests.support.axe import assert_accessible
+from tests.support.exports import claude_chat
+from tests.support.library import Library
 
 CODE = "```python\n" + "".join(f"line_{n} = compute({n})\n" for n in range(2000))
 
@@ -36,6 +40,20 @@ def test_typing_and_stop_work_while_a_long_fence_streams(chat, claude_mock):
     chat.wait("stopped")
     expect(chat.composer).to_have_value("next question")
     assert chat.text().startswith(CODE.removeprefix("```python\n"))
+
+
+def test_far_turns_hold_no_icons_and_get_them_back_when_they_come_near(rillet, chat):
+    library = Library(rillet)
+    library.import_(json.dumps([claude_chat("long", *(f"Turn {n}." for n in range(300)))]).encode())
+    chat.open(f"/c/{library.page()['conversations'][0]['id']}")
+    expect(chat.page.locator("article")).to_have_count(300)
+    first, icons = chat.page.locator(".turn").first, "[data-turn-action=edit] svg"
+    expect(first.locator(icons)).to_have_count(0)
+    expect(chat.page.locator(".turn").nth(298).locator(icons)).to_have_count(1)
+
+    chat.page.locator("#scroller").press("Home")
+    expect(chat.prompts.first).to_be_in_viewport()
+    expect(first.locator(icons)).to_have_count(1)
 
 
 def test_every_kind_of_block_is_accessible(chat, claude_mock):

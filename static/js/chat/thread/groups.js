@@ -1,21 +1,44 @@
+// Turns stand in nested groups. The browser watches whether each is near the screen, but not inside one that is far,
+// so a frame costs about the same after any number of turns.
 import { element } from "../../ui/dom.js";
 
-/** Turns stand in groups, so that the browser can skip many at once. thread.css guesses a group's height. */
-const GROUP_SIZE = 20;
+const GROUP_SIZE = 6;
+const LEVELS = 3;
+/** What a turn is taken to need until it has been laid out. thread.css has the same guess. */
+const TURN_REM = 12;
+
+/** @type {WeakMap<Element, number>} */
+const turnsIn = new WeakMap();
 
 /** @param {Element} thread @param {"append" | "prepend"} side @param {Element} turn */
 export function addTurn(thread, side, turn) {
-  let group = side === "append" ? thread.lastElementChild : thread.firstElementChild;
-  if (!group || group.childElementCount >= GROUP_SIZE) {
-    group = element("div", { className: "turn-group" });
-    thread[side](group);
+  let parent = thread;
+  for (let level = LEVELS; level > 0; level--) {
+    const edge = side === "append" ? parent.lastElementChild : parent.firstElementChild;
+    const hasRoom = edge && Number(turnsIn.get(edge)) < GROUP_SIZE ** level;
+    const group = hasRoom ? edge : element("div", { className: "turn-group" });
+    if (group !== edge) parent[side](group);
+    count(group, 1);
+    parent = group;
   }
-  group[side](turn);
+  parent[side](turn);
 }
 
 /** @param {Element} turn */
 export function removeTurn(turn) {
-  const group = turn.parentElement;
+  let group = turn.parentElement;
   turn.remove();
-  if (!group?.hasChildNodes()) group?.remove();
+  while (group && turnsIn.has(group)) {
+    const { parentElement } = group;
+    if (count(group, -1) === 0) group.remove();
+    group = parentElement;
+  }
+}
+
+/** @param {Element} group @param {number} change */
+function count(group, change) {
+  const turns = (turnsIn.get(group) ?? 0) + change;
+  turnsIn.set(group, turns);
+  /** @type {HTMLElement} */ (group).style.containIntrinsicBlockSize = `auto ${turns * TURN_REM}rem`;
+  return turns;
 }

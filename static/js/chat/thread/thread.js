@@ -19,6 +19,8 @@ class Thread {
   acted = new Signal();
   /** @type {Map<Turn, TurnView>} */
   #viewOfTurn = new Map();
+  /** Only these are kept up to date. The rest catch up when they come near the screen. @type {Set<TurnView>} */
+  #near = new Set();
   /** Oldest first. @type {TurnView[]} */
   views = [];
 
@@ -37,6 +39,7 @@ class Thread {
       if (wanted.has(turn)) continue;
       removeTurn(view.element);
       this.#viewOfTurn.delete(turn);
+      this.#near.delete(view);
     }
     const firstKept = Math.max(turns.findIndex((turn) => this.#viewOfTurn.has(turn)), 0);
     if (firstKept > 0) {
@@ -45,10 +48,11 @@ class Thread {
       );
     }
     this.views = turns.map((turn) => this.#viewOfTurn.get(turn) ?? this.#add("append", turn));
-    this.views.forEach((view, at) => {
-      view.update();
-      if (view.element.classList.toggle("latest", at >= turns.length - LATEST)) drawNear(view);
-    });
+    const latest = this.views.slice(-LATEST);
+    for (const view of new Set([...this.#near, ...latest])) {
+      view.element.classList.toggle("latest", latest.includes(view));
+      this.#bringNear(view);
+    }
   }
 
   followIfAtEnd() {
@@ -64,7 +68,7 @@ class Thread {
   /** @param {string} turnId */
   viewOf(turnId) {
     const view = this.views.find((view) => view.turn.id === turnId);
-    if (view) drawNear(view);
+    if (view) this.#bringNear(view);
     return view;
   }
 
@@ -78,19 +82,21 @@ class Thread {
     const view = new TurnView(turn, (action) => this.acted.emit({ action, view }));
     view.element.addEventListener("contentvisibilityautostatechange", (event) => {
       const { skipped } = /** @type {ContentVisibilityAutoStateChangeEvent} */ (event);
-      if (skipped && !view.element.matches(".latest")) putIconsAway(view.element);
-      else drawNear(view);
+      if (!skipped) this.#bringNear(view);
+      else if (!view.element.matches(".latest") && this.#near.delete(view)) putIconsAway(view.element);
     });
     this.#viewOfTurn.set(turn, view);
     addTurn(this.element, side, view.element);
     return view;
   }
-}
 
-/** @param {TurnView} view */
-function drawNear(view) {
-  view.draw();
-  bringIconsBack(view.element);
+  /** @param {TurnView} view */
+  #bringNear(view) {
+    this.#near.add(view);
+    view.draw();
+    view.update();
+    bringIconsBack(view.element);
+  }
 }
 
 export const thread = new Thread();
