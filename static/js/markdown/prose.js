@@ -6,7 +6,6 @@ import { Writer } from "./writer.js";
 /** @typedef {import("./parser.js").Phase} Phase */
 /** A node of the caller's, and how much of the source comes before it. @typedef {{offset: number, node: Node}} Mark */
 
-/** Longer than nearly any real paragraph, since a cut inside a line shows as a short line. */
 const FIRST_PIECE_CHARS = 2000;
 const PIECE_CHARS = 300;
 const STRETCH_CHARS = 120;
@@ -14,6 +13,8 @@ const LINE_END = /\n/;
 const SENTENCE_END = /\n|[.!?] |[。！？]/;
 /** What may end a piece in each stretch after its least length, provided that no syntax is open there. */
 const ENDS = [LINE_END, LINE_END, SENTENCE_END, SENTENCE_END, /\s/, /\s/];
+/** A cut inside a line shows as a short line, so the first piece waits for a line end past any real paragraph. */
+const FIRST_ENDS = [...Array(30).fill(LINE_END), ...ENDS];
 /** After those it ends in any case: at a space, or else between two characters. */
 const LAST_RESORT = /^[^]{0,40}?\s|^[^]{41}[\uDC00-\uDFFF]?/;
 
@@ -105,7 +106,7 @@ class Piece {
  */
 function pieceEnd(text, start) {
   let from = start + (start ? PIECE_CHARS : FIRST_PIECE_CHARS);
-  for (const pattern of [...ENDS, LAST_RESORT]) {
+  for (const pattern of [...start ? ENDS : FIRST_ENDS, LAST_RESORT]) {
     const match = pattern.exec(text.slice(from, from + STRETCH_CHARS));
     const end = match ? from + match.index + match[0].length : 0;
     if (Math.max(from, end) >= text.length) break;
