@@ -5,7 +5,7 @@ import itertools
 from http.cookies import SimpleCookie
 
 from tests.support.api import Api
-from tests.support.databases import transaction
+from tests.support.databases import give_schema, transaction
 from tests.support.exports import run_rillet
 from webapp.testing import RilletProcess
 
@@ -20,6 +20,7 @@ def users(data_dir, *arguments, lines=()):
 
 
 def add_user(data_dir, name, *options):
+    give_schema(data_dir)
     done = users(data_dir, "add", name, *options, lines=[PASSWORD])
     assert done.returncode == 0, done.stderr
 

@@ -1,8 +1,13 @@
-"""The database behind each data folder: its SQLite file or, under `pytest --postgres`, a PostgreSQL database."""
+"""The database behind each data folder: its SQLite file or, in a test on PostgreSQL, a database of its own."""
 
 import contextlib
+import functools
+import shutil
 import sqlite3
+import subprocess
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import psycopg
 import pytest
@@ -10,25 +15,48 @@ import pytest
 from tests.support.postgres import Postgres
 from webapp.testing import RilletProcess
 from webapp.testing.calls import PATIENCE
+from webapp.testing.processes import clean_environment
 
-_servers = []
+MIGRATE = "from webapp import settings; from webapp.store import migrate; migrate.open_database(settings.load())"
+
+_current = SimpleNamespace(postgres=None, template=None)
 
 
 @contextlib.contextmanager
-def all_on_postgres():
+def in_use(template, *, postgres):
+    """Puts each `RilletProcess` on that kind of database. `template` is an empty folder for `give_schema`."""
     usual = RilletProcess.__init__
 
-    def on_postgres(self, data_dir, *args, env=None):
+    def on_its_database(self, data_dir, *args, env=None):
+        if "DATABASE_URL" not in (env or {}):
+            give_schema(data_dir)
         usual(self, data_dir, *args, env=environment_for(data_dir) | dict(env or {}))
 
-    with Postgres() as server, pytest.MonkeyPatch.context() as patch:
-        _servers.append(server)
-        patch.setattr(RilletProcess, "__init__", on_postgres)
+    with Postgres() if postgres else contextlib.nullcontext() as server, pytest.MonkeyPatch.context() as patch:
+        patch.setattr(_current, "postgres", server)
+        patch.setattr(_current, "template", template)
+        patch.setattr(RilletProcess, "__init__", on_its_database)
         yield
 
 
+def give_schema(data_dir):
+    """Where there is no database yet, copies a migrated one: migrating is a third of a first start."""
+    template = _migrated(_current.template)
+    if _current.postgres:
+        _current.postgres.database(Path(data_dir), like=template)
+    elif Path(data_dir).is_dir() and not Path(data_dir, "rillet.db").exists():
+        shutil.copytree(template, data_dir, dirs_exist_ok=True)
+
+
+@functools.cache
+def _migrated(folder):
+    env = clean_environment(environment_for(folder) | {"RILLET_DATA_DIR": str(folder)})
+    subprocess.run([sys.executable, "-c", MIGRATE], env=env, check=True)
+    return folder
+
+
 def environment_for(data_dir):
-    return {"DATABASE_URL": _servers[0].database(Path(data_dir))} if _servers else {}
+    return {"DATABASE_URL": _current.postgres.database(Path(data_dir))} if _current.postgres else {}
 
 
 @contextlib.contextmanager
@@ -48,7 +76,7 @@ def transaction(data_dir):
 
 def stored_anywhere(data_dir, text):
     """In SQLite's files, whether deleted or not; in PostgreSQL, in any row."""
-    if not _servers:
+    if not _current.postgres:
         return any(text.encode() in file.read_bytes() for file in Path(data_dir).glob("rillet.db*"))
     with transaction(data_dir) as sql:
         tables = sql("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")

@@ -24,6 +24,7 @@ needs_postgres = pytest.mark.skipif(not INITDB, reason="PostgreSQL's initdb is n
 class Postgres:
     def __init__(self, durable=False, saved=None):
         """It starts empty, or as a copy of the folder that another server was `saved` in."""
+        self._made = set()
         self._options = [] if durable else ["-F"]
         self._user = "nobody" if os.geteuid() == 0 else None  # It refuses to run as root.
         self._folder = tempfile.mkdtemp(prefix="rillet-postgres-")
@@ -58,12 +59,14 @@ class Postgres:
         self.process.wait()
         shutil.copytree(self._folder, folder, ignore=shutil.ignore_patterns("postmaster.*"))
 
-    def database(self, purpose):
-        """The URL of a database, which is empty the first time that it is asked for."""
-        name = f"db{hashlib.sha256(str(purpose).encode()).hexdigest()[:16]}"
-        with self._connect() as connection, contextlib.suppress(psycopg.errors.DuplicateDatabase):
-            connection.execute(f"CREATE DATABASE {name}")
-        return self._url(name)
+    def database(self, purpose, like=None):
+        """The URL of a database. The first time that it is asked for, it is empty, or a copy of the one for `like`."""
+        if purpose not in self._made:
+            template = _name(like) if like else "template1"
+            with self._connect() as connection, contextlib.suppress(psycopg.errors.DuplicateDatabase):
+                connection.execute(f"CREATE DATABASE {_name(purpose)} TEMPLATE {template}")
+            self._made.add(purpose)
+        return self._url(_name(purpose))
 
     def _url(self, name):
         return f"postgres://rillet@127.0.0.1:{self._port}/{name}"
@@ -80,3 +83,7 @@ class Postgres:
         command = [Path(INITDB).resolve().with_name(program), "-D", self._folder, *args]
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         return subprocess.Popen(command, user=self._user, cwd=self._folder, **quiet)
+
+
+def _name(purpose):
+    return f"db{hashlib.sha256(str(purpose).encode()).hexdigest()[:16]}"
