@@ -19,12 +19,24 @@ function keysOf(event) {
   return [mod && "Mod", event.altKey && "Alt", shift && "Shift", key].filter(Boolean).join("+");
 }
 
+const isCovered = () => !!document.querySelector("dialog[open], :popover-open:not(#progress)");
+
+/** A letter that no field takes goes to the composer. @param {KeyboardEvent} event */
+function writeFromAnywhere(event) {
+  if (!/^\S$/u.test(event.key) || event.ctrlKey || event.metaKey) return;
+  if (!closest(event, "input, select, textarea") && !isCovered()) find(document, "#message").focus();
+}
+
 /** @param {KeyboardEvent} event */
 function onKey(event) {
   if (event.defaultPrevented || !event.key || isComposing(event)) return;
   const keys = keysOf(event);
   const command = Object.values(COMMANDS).find((command) => command.keys === keys);
-  if (!command || document.querySelector("dialog[open], :popover-open:not(#progress)")) return;
+  if (!command) return writeFromAnywhere(event);
+  if (isCovered()) {
+    if (keys.startsWith("Mod+")) event.preventDefault(); // Or the browser would take it, and the focus.
+    return;
+  }
   if (keys === "Escape" && drawerIsOpen()) return toggleSidebar();
   const inEmptyComposer = closest(event, "#message:placeholder-shown");
   if (!isAvailable(command) || (keys === "ArrowUp" && !inEmptyComposer)) return;

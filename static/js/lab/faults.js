@@ -32,6 +32,8 @@ export class Faults {
   #timeline = new Timeline();
   /** @type {Run | undefined} */
   #run;
+  /** @type {HTMLElement | undefined} The button of the fault on show. */
+  #chosen;
   /** @type {Entry | undefined} */
   #lastOutput;
   #deltas = 0;
@@ -46,6 +48,9 @@ export class Faults {
     find(root, ".fault-time").append(this.#timeline.element);
     for (const button of find(root, ".controls").querySelectorAll("button")) {
       button.addEventListener("click", () => {
+        if (this.#chosen) this.#chosen.ariaCurrent = null;
+        this.#chosen = button;
+        button.ariaCurrent = "true";
         this.#story.replaceChildren();
         this.#start(QUESTIONS[button.value], button.value === "drop" ? DROPS : 0);
       });
@@ -62,7 +67,10 @@ export class Faults {
     const view = this.#stage.newReply({
       onInspect: inspect,
       offers: ["retry", "raise-limit"],
-      onAction: () => this.#start(HEALTHY),
+      onAction: () => {
+        this.#chosen?.focus(); // The button that was pressed is about to go.
+        this.#start(HEALTHY);
+      },
     });
     const run = this.#run = new Run({ ...question, demo: true }, view, {
       frame: () => {
@@ -136,9 +144,9 @@ export class Faults {
         );
       } else if (event.status === "complete") {
         this.#say("message_stop has come: the reply is complete.", "good");
-      } else {this.#say(
-          `The reply is marked ${event.status}. Its text stays, and asking again is left to you.`,
-        );}
+      } else {
+        this.#say(`The reply is marked ${event.status}. Its text stays, and asking again is left to you.`);
+      }
     }
   }
 

@@ -1,5 +1,6 @@
-import { drawIcons } from "../ui/icon.js";
 import { find } from "../ui/dom.js";
+import { drawIcons } from "../ui/icon.js";
+import { startBenches } from "./benches.js";
 import { Faults } from "./faults.js";
 import { acceptRecordings } from "./intake.js";
 import { Pipeline } from "./pipeline.js";
@@ -15,16 +16,4 @@ acceptRecordings((file) => {
   pipeline.open(file);
 });
 
-function showBench() {
-  const links = [...document.querySelectorAll("nav a")].map((
-    link,
-  ) => /** @type {HTMLAnchorElement} */ (link));
-  const current = links.find((link) => link.hash === location.hash) ?? links[0];
-  for (const link of links) {
-    link.ariaCurrent = link === current ? "page" : null;
-    find(document, `[data-bench=${link.hash.slice(1)}]`).hidden = link !== current;
-  }
-}
-
-addEventListener("hashchange", showBench);
-showBench();
+startBenches();

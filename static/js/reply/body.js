@@ -24,6 +24,8 @@ export class ReplyBody {
   /** @type {Prose | undefined} Neighbouring text blocks are one text: citations cut it anywhere. */
   #run;
   #leadingSpace = "";
+  /** The latest text block, and where in the run it begins. */
+  #text = { index: -1, from: 0 };
   #messages = 0;
   /** Where the round's parts begin, and whether it has brought a message. */
   #round = { firstPart: 0, answered: false };
@@ -85,6 +87,7 @@ export class ReplyBody {
     this.#round.answered = true;
     this.#blocks.delete(index);
     if (block.type === "text") {
+      this.#text = { index, from: (this.#run?.source ?? this.#leadingSpace).length };
       if (block.citations) this.#cited.set(index, [...block.citations]);
       if (block.text) this.#write(block.text);
     } else if (block.type === "thinking") {
@@ -118,7 +121,7 @@ export class ReplyBody {
   /** @param {number} index @param {boolean} [withdrawn] The upstream takes the block back. */
   stop(index, withdrawn) {
     const part = this.#blocks.get(index);
-    if (withdrawn) part?.element.remove();
+    if (withdrawn) this.#withdraw(index);
     else if (part instanceof ThinkingPanel) part.end();
     else if (part instanceof ToolCard) part.parse();
     this.#placeCitations(index);
@@ -143,10 +146,29 @@ export class ReplyBody {
     run.append(this.#leadingSpace);
   }
 
+  /** @param {number} index */
+  #withdraw(index) {
+    this.#cited.delete(index);
+    const part = this.#blocks.get(index);
+    if (part) return this.#remove(part);
+    if (index !== this.#text.index || !this.#run) return;
+    this.#run.truncate(this.#text.from);
+    if (this.#run.source.trim()) return;
+    this.#remove(this.#run);
+    this.#endRun();
+  }
+
+  /** @param {Part} part */
+  #remove(part) {
+    part.element.remove();
+    this.#parts = this.#parts.filter((other) => other !== part);
+  }
+
   #endRun() {
     for (const index of this.#cited.keys()) this.#placeCitations(index);
     this.#run?.end();
     this.#run = undefined;
+    this.#text.from = 0;
     this.#leadingSpace = "";
   }
 
@@ -189,7 +211,10 @@ export class ReplyBody {
 
   #closeMessage() {
     this.#endRun();
-    for (const part of this.#blocks.values()) if (part instanceof ThinkingPanel) part.end();
+    for (const part of this.#blocks.values()) {
+      if (part instanceof ThinkingPanel) part.end();
+      else if (part instanceof ToolCard) part.fold();
+    }
     this.#blocks.clear();
   }
 }

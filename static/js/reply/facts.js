@@ -1,6 +1,7 @@
 // The figures under a reply that has ended.
 import { clone, element, find } from "../ui/dom.js";
 import { formatCost, formatCount, formatDuration } from "../ui/format.js";
+import { shortModelName } from "./format.js";
 
 /** @import { Summary } from "../stream/events.js" */
 
@@ -24,12 +25,13 @@ export function factsOf(words, summary) {
   const reason = testable("stop-reason", words, ...raw);
   if (!summary) return [reason];
 
-  const { input_tokens, output_tokens, final, first_token_ms, tokens_per_second } = summary;
+  const { model, input_tokens, output_tokens, final, first_token_ms, tokens_per_second } = summary;
   const input = fact(testable("input-tokens", ...digits(input_tokens)), " in");
   const output = fact(testable("output-tokens", ...digits(output_tokens)), final ? " out" : " out (partial)");
   // A request that was refused has nothing to count.
   input.hidden = output.hidden = !final && !input_tokens && !output_tokens;
   return [
+    ...model ? [element("span", { className: "reply-model", title: model }, shortModelName(model))] : [],
     reason,
     input,
     output,

@@ -4,6 +4,8 @@ import { MarkdownStream } from "../markdown/index.js";
 export class Prose {
   source = "";
   #markdown;
+  /** @type {{at: number, node: HTMLElement}[]} */
+  #marks = [];
 
   /** @param {HTMLElement} element */
   constructor(element) {
@@ -19,7 +21,23 @@ export class Prose {
 
   /** Places a node at the end of the text so far. @param {HTMLElement} node */
   mark(node) {
+    this.#marks.push({ at: this.source.length, node });
     this.#markdown.mark(node);
+  }
+
+  /** Takes back all but the first `length` characters, by drawing those again. @param {number} length */
+  truncate(length) {
+    const kept = this.source.slice(0, length);
+    const marks = this.#marks.splice(0).filter(({ at }) => at <= length);
+    this.#markdown.end();
+    this.element.replaceChildren();
+    this.#markdown = new MarkdownStream(this.element);
+    this.source = "";
+    for (const { at, node } of marks) {
+      this.append(kept.slice(this.source.length, at));
+      this.mark(node);
+    }
+    this.append(kept.slice(this.source.length));
   }
 
   end() {

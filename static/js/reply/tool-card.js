@@ -34,6 +34,8 @@ export class ToolCard extends Card {
   #state = "arriving";
   /** @type {HTMLElement | undefined} */
   #question;
+  /** Whether it is open only because it had to ask, and not by the reader's choice. */
+  #openedToAsk = false;
 
   /** @param {Block} call */
   constructor(call) {
@@ -72,11 +74,21 @@ export class ToolCard extends Card {
     if (!decide) return;
     const question = this.#question = clone("reply-approval");
     find(question, "strong").textContent = this.#call.name;
+    find(question, ".with-input").hidden = !this.body.hasChildNodes();
     for (const button of question.querySelectorAll("button")) {
-      button.addEventListener("click", () => this.#answer(question, () => decide(button.value)));
+      button.addEventListener("click", ({ detail }) => {
+        // By the second half of a double click, the next call's buttons may have moved under the pointer.
+        if (detail < 2) this.#answer(question, () => decide(button.value));
+      });
     }
     this.body.append(question);
-    this.element.open = true;
+    this.element.open = this.#openedToAsk = true;
+    find(this.element, "summary").addEventListener("click", () => this.#openedToAsk = false);
+  }
+
+  /** Its round is over. Folding any sooner would move the questions that are still open. */
+  fold() {
+    if (this.#openedToAsk && !this.body.querySelector("img")) this.element.open = false;
   }
 
   run() {

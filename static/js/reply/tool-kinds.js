@@ -22,6 +22,8 @@ const SERVER_TOOLS = new Map([
   ["advisor", { icon: "brain", title: "Advisor" }],
 ]);
 
+/** What the server tells the model, and stores, when the user says no. */
+const DENIAL = "The user denied this call.";
 const IMAGE_TYPES = /^image\/(png|jpeg|gif|webp)$/;
 
 /** @param {Block} call @returns {Kind} */
@@ -67,6 +69,7 @@ export function describeResult({ content, is_error }) {
     const pages = parts.map(({ url, title }) => element("li", {}, pageLine(url, title)));
     return { note: plural(pages.length, "result"), nodes: [element("ul", { className: "pages" }, ...pages)] };
   }
+  if (is_error && parts[0]?.text === DENIAL) return { note: "Denied", nodes: [] };
   const outcomes = parts.map((part) => describePart(part, is_error ? "Error" : "Result"));
   return {
     note: outcomes[0]?.note ?? (is_error ? "Failed" : parts.length ? "Done" : "No results"),

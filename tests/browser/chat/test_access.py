@@ -10,6 +10,7 @@ RECORD_ANNOUNCEMENTS = """() => {
   window.heard = [];
   new MutationObserver(() => heard.push(region.textContent)).observe(region, { childList: true });
 }"""
+MOVING = "document.getAnimations().map((animation) => animation.animationName)"
 OVERFLOWING = """() => [...document.querySelectorAll("#main :is(button, select, textarea, article, h1), dialog")]
   .filter((part) => part.checkVisibility() && part.getBoundingClientRect().right > innerWidth)
   .map((part) => part.outerHTML.slice(0, 80))"""
@@ -53,7 +54,8 @@ def test_a_conversation_can_be_managed_without_a_mouse(chat):
 def test_the_chosen_theme_outlives_a_reload(chat):
     page = chat.page
     button(page, "Settings").click()
-    expect(page.get_by_role("dialog")).to_contain_text("get_current_time")
+    page.get_by_text("Built in · 1 tool").click()
+    expect(page.get_by_text("get_current_time")).to_be_visible()
     assert_accessible(page)
     page.get_by_role("combobox", name="Theme").select_option("dark")
     chat.reload()
@@ -97,3 +99,19 @@ def test_the_page_can_be_installed(chat):
     assert (manifest["errors"], manifest["manifest"]["startUrl"]) == ([], f"{chat.url}/")
     errors = devtools.send("Page.getInstallabilityErrors")["installabilityErrors"]
     assert {error["errorId"] for error in errors} <= {"in-incognito"}  # As every test's context is.
+
+
+def test_nothing_moves_while_text_flows_nor_ever_for_those_who_ask_for_less_motion(chat, claude_mock):
+    page = chat.page
+    reply = claude_mock.queue("One two", hold_headers=True, hold_after="One ")
+    expect(chat.send("Go").get_by_role("img", name="Waiting")).to_be_visible()
+    assert page.evaluate(MOVING)
+    page.emulate_media(reduced_motion="reduce")
+    assert page.evaluate(MOVING) == []
+
+    page.emulate_media(reduced_motion="no-preference")
+    reply.release()
+    chat.expect_text("One")
+    expect(page.locator("#progress")).to_be_hidden()
+    assert page.evaluate(MOVING) == []
+    chat.stop()

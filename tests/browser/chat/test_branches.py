@@ -49,9 +49,13 @@ def test_a_reply_can_be_retried_with_another_model_and_copied(chat, claude_mock)
     expect(page.get_by_role("group", name="Versions")).to_have_text("2/2")
     assert chat.text() == "The second try."
     assert claude_mock.requests()[1].body["model"] == "claude-opus-5-6"
+    expect(chat.reply.locator("footer")).to_contain_text("Opus 5.6")
     expect(page.get_by_role("combobox", name="Model")).to_have_value("claude-opus-5-6")
 
     button(page, "Previous version").click()
     chat.expect_text("first")
+    expect(chat.reply.locator("footer")).to_contain_text("Sonnet 5.6")
     button(chat.reply, "Copy as Markdown").click()
     assert page.evaluate("navigator.clipboard.readText()") == "The **first** try."
+    page.keyboard.type("And now?")
+    expect(chat.composer).to_have_value("And now?")

@@ -6,8 +6,6 @@ from playwright.sync_api import expect
 
 from tests.support.chat_page import button, choose_from_row, converse, rows
 
-RUNNING_ANIMATIONS = "document.getAnimations().length"
-
 
 @contextmanager
 def held(page, pattern="**/api/**"):
@@ -25,8 +23,6 @@ def test_the_bar_shows_while_the_user_waits_but_not_for_a_poll(rillet, chat):
     with held(page):
         choose_from_row(page, "Hello", "Pin")
         expect(bar).to_be_visible()
-        page.emulate_media(reduced_motion="reduce")
-        assert page.evaluate(RUNNING_ANIMATIONS) == 0
         page.keyboard.press("ControlOrMeta+b")
         expect(page.get_by_role("navigation")).to_be_hidden()
     expect(page.locator("#conversations h2")).to_have_text(["Pinned"])

@@ -149,24 +149,31 @@ def test_a_tool_shows_its_input_only_when_whole_and_waits_for_approval(chat_with
     claude_mock.queue("It is late.")
     card.get_by_role("button", name="Allow once").click()
     chat.wait()
+    expect(card.locator("pre").last).to_be_hidden()
+    chat.page.keyboard.press("Enter")  # Focus went to the card's head.
     expect(card.get_by_role("group", name="Result")).to_contain_text("JST")
     expect(card.get_by_role("button")).to_have_count(0)
-    expect(card.locator("summary")).to_be_focused()
 
 
-def test_each_of_several_calls_is_decided_on_its_own(chat_with_tools, claude_mock):
+def test_each_of_several_calls_is_decided_on_its_own(chat_with_tools, claude_mock, api):
     chat = chat_with_tools
     expect(chat.replies).to_have_count(1)
     claude_mock.queue(blocks=[TOKYO] * 3, stop_reason="tool_use")
     claude_mock.queue("Done.")
     cards = chat.send("Time?").locator("details")
     cards.nth(0).get_by_role("button", name="Deny").click()
-    expect(cards.nth(0)).to_have_attribute("data-state", "failed")
+    expect(cards.nth(0)).to_contain_text("Denied")
+    cards.nth(1).get_by_role("button", name="Deny").dispatch_event("click", {"detail": 2})  # Of a double click.
     cards.nth(1).get_by_role("button", name="Always allow").click()
     chat.wait()
     assert [bool(result.get("is_error")) for result in results_sent(claude_mock)] == [True, False, False]
     chat.reload()
-    expect(cards.locator(".card-note")).to_have_text(["Failed", "Done", "Done"])
+    expect(cards.locator(".card-note")).to_have_text(["Denied", "Done", "Done"])
+
+    chat.page.get_by_role("button", name="Settings").click()
+    chat.page.get_by_role("button", name="Ask each time").click()
+    expect(chat.page.get_by_text("Asks first")).to_be_visible()
+    assert not any(tool["always_allowed"] for tool in api.call("GET", "/api/tools")["tools"])
 
 
 def test_input_is_shown_as_the_tool_would_get_it(chat, claude_mock):
@@ -198,6 +205,28 @@ def test_abridged_and_overlapping_blocks_still_give_their_text(chat, claude_mock
     reply = chat.ask("Go")
     expect(reply.get_by_test_id("reply-text")).to_have_text(["One two"])
     expect(reply.locator(".thinking-text")).to_have_text("Hmm.")
+
+
+def test_a_withdrawn_block_leaves_the_screen_and_its_neighbours_stay(chat, claude_mock):
+    def block(index, content, **stop):
+        return [
+            {"type": "content_block_start", "index": index, "content_block": content},
+            {"type": "content_block_stop", "index": index, **stop},
+        ]
+
+    events = [
+        {"type": "message_start", "message": {"content": []}},
+        *block(0, {"type": "text", "text": "A false start"}, incomplete=True),
+        *block(0, cited("**Kept** ", "https://a.example/", "So.")),
+        *block(1, cited("taken back\n\n# Wholly", "https://b.example/", "No."), incomplete=True),
+        *block(1, {"type": "text", "text": "and ended."}),
+        {"type": "message_stop"},
+    ]
+    claude_mock.queue(events=events)
+    reply = chat.ask("Go")
+    expect(reply.get_by_test_id("reply-text")).to_have_text(["Kept and ended."])
+    expect(reply.locator(".citation")).to_have_count(1)
+    expect(reply.locator("summary")).to_have_text("1 source")
 
 
 LIVE_AND_STORED = """async () => {

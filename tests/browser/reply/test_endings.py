@@ -79,6 +79,7 @@ def test_each_ending_has_its_own_words_and_next_steps(chat, claude_mock):
         expect(reply.locator(".reply-notice")).to_contain_text([advice] if advice else [])
         expect(reply.locator(".reply-notice").get_by_role("button")).to_have_text(steps)
         assert (reply.get_by_test_id("reply-text").count() > 0) == ("text" in upstream)
+        assert reply.get_by_role("button", name="Copy").count() == ("text" in upstream)
     assert_accessible(chat.page)
 
 

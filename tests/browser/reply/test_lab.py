@@ -67,14 +67,15 @@ def test_with_a_key_it_races_streamed_against_whole_and_two_models(lab, claude_m
 
 
 def test_bytes_to_pixels_shows_what_waits_between_reads(lab):
-    go_to(lab, "Bytes to pixels")
+    lab.page.keyboard.press("2")
+    expect(lab.get_by_role("button", name="Play")).to_be_focused()
     lab.get_by_role("slider", name="Read size").fill("0")
     press(lab, "Split character")
     expect(lab.locator(".split-character")).to_contain_text("1 of the 3 bytes of “小”")
     expect(lab.locator(".reads li").first).to_contain_text("E5")
     expect(lab.locator(".split-event pre")).to_contain_text('"text":"A rillet (')
     expect(lab.get_by_test_id("reply-text")).to_have_count(0)
-    press(lab, "Step")
+    lab.page.keyboard.press("ArrowRight")
     expect(lab.locator(".split-character")).to_contain_text("2 of the 3 bytes")
 
     press(lab, "Tool input")
@@ -152,5 +153,6 @@ def test_each_button_breaks_the_stream_and_it_recovers(context, rillet, claude_m
             assert_accessible(page)
             expect(page.get_by_test_id("reply-text")).not_to_contain_text("On the server")
             press(page, "Retry with a higher limit")
+            expect(page.get_by_role("button", name=button)).to_be_focused()
             expect(page.get_by_test_id("reply-text")).to_contain_text("On the server")
     assert claude_mock.requests() == []

@@ -12,6 +12,7 @@ export class TurnView {
   reply;
   /** @type {HTMLElement | undefined} */
   #actions;
+  #shown = "";
   #onAction;
 
   /** @param {Turn} turn @param {(action: string, view: TurnView) => void} onAction */
@@ -53,18 +54,24 @@ export class TurnView {
     if (!this.#actions) return;
     const { id, siblings } = this.turn;
     const at = siblings.indexOf(id);
+    const status = this.reply?.element.dataset.status;
+    // Every turn of a long conversation is asked at each change, and nearly all have nothing to do.
+    const state = `${at} ${siblings.length} ${status}`;
+    if (state === this.#shown) return;
+    this.#shown = state;
+
     const versions = find(this.#actions, ".versions");
     versions.hidden = siblings.length < 2;
-    if (!versions.hidden) {
-      setText(find(versions, ".version"), `${at + 1}/${siblings.length}`);
-      // Not `disabled`, which would take focus from a button that has just stepped to the end.
-      this.button("previous").ariaDisabled = String(at === 0);
-      this.button("next").ariaDisabled = String(at === siblings.length - 1);
-    }
-    if (!this.reply) return;
-    this.#actions.hidden = this.reply.element.dataset.status === "streaming";
+    setText(find(versions, ".version"), versions.hidden ? "" : `${at + 1}/${siblings.length}`);
+    // Not `disabled`, which would take focus from a button that has just stepped to the end.
+    this.button("previous").ariaDisabled = String(at === 0);
+    this.button("next").ariaDisabled = String(at === siblings.length - 1);
+
+    this.#actions.hidden = status === "streaming";
+    if (!this.reply || this.#actions.hidden) return;
+    this.button("copy").hidden = !this.markdown;
     // A reply that went wrong has a Retry of its own, beside the reason.
-    if (this.reply.element.querySelector("button[value=retry]")) this.button("retry").hidden = true;
+    this.button("retry").hidden = !!this.reply.element.querySelector("button[value=retry]");
   }
 
   /** @param {string} action */
