@@ -37,7 +37,7 @@ class Bench:
     def __init__(self, browser, mock, server, repeat):
         self.browser, self.mock, self.server, self.repeat = browser, mock, server, repeat
 
-    def run(self, text, path="/", last=None):
+    def run(self, text, path="/", last=None, prompt="Go"):
         """Stream a text into a new page. With `last`, all but so many characters come at once, unmeasured."""
         head, tail = (text[:-last], text[-last:]) if last else ("", text)
         deltas = [tail[at : at + DELTA_CHARS] for at in range(0, len(tail), DELTA_CHARS)]
@@ -50,7 +50,7 @@ class Bench:
             page.goto(self.server.url + path)
             page.evaluate("async () => void (window.probe = await import('/probe.js'))")
             page.unroute_all()
-            page.get_by_role("textbox", name="Message", exact=True).fill("Go")
+            page.get_by_role("textbox", name="Message", exact=True).fill(prompt)
             thread = MainThread(page)
             if head:
                 page.keyboard.press("Enter")
@@ -140,12 +140,18 @@ def shapes(bench, names, nests, last):
 @main.command()
 @click.pass_obj
 def conversation(bench):
-    """A reply after 500 long turns, against the same reply in a new conversation."""
+    """A reply after 500 long turns and after a prompt of 160 KB, against the same reply in a new conversation."""
     text, library = texts.reply("mixed"), Library(bench.server)
     turns = itertools.islice(itertools.cycle([text[:300], text[:8000]]), 500)
     library.import_(json.dumps([claude_chat("long", *turns)]).encode())
     path = f"/c/{library.page()['conversations'][0]['id']}"
-    bench.compare({"new conversation": (text[:20_000],), "after 500 turns": (text[:20_000], path)})
+    bench.compare(
+        {
+            "new conversation": (text,),
+            "after 500 turns": (text, path),
+            "after a long prompt": (text, "/", None, texts.reply("long")),
+        }
+    )
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+import gevent
 import msgspec
 from gevent.event import Event
 
@@ -13,6 +14,8 @@ from webapp.store.replies import Chunk
 HEARTBEAT_SECONDS = 10
 HEARTBEAT = b": heartbeat\n\n"
 EVENTS_PER_WRITE = 200  # Bounds what a follower that does not read can hold.
+GATHER_SECONDS = 0.033  # Two frames of a screen, which is how often the page paints.
+OPENING_EVENTS = 12  # Enough to hold a reply's first words, which never wait.
 
 
 class Entry(NamedTuple):
@@ -50,13 +53,20 @@ class Log:
             self.ending = ending
             self._changed.set()
 
-    def follow(self, after: int, join: Callable[[list[bytes]], bytes] = b"".join) -> Iterator[bytes]:
-        """A follower is only this cursor. One that is ahead of the log waits for it."""
+    def follow(
+        self, after: int, join: Callable[[list[bytes]], bytes] = b"".join, *, gather: bool = False
+    ) -> Iterator[bytes]:
+        """A follower is only this cursor. One that is ahead of the log waits for it.
+
+        Each write wakes a browser's main thread. With `gather`, events that outrun the screen share one.
+        """
         yield b""  # Sends the response's headers, even if there is no event for it yet.
         while True:
             if unsent := self.frames[after : after + EVENTS_PER_WRITE]:
                 after += len(unsent)
                 yield join(unsent)
+                if gather and after > OPENING_EVENTS and len(unsent) < EVENTS_PER_WRITE and self.ending is None:
+                    gevent.sleep(GATHER_SECONDS)
             elif self.ending is not None:
                 yield join([self.ending])
                 return

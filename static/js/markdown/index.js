@@ -4,6 +4,8 @@ import { References } from "./references.js";
 import { Tail } from "./tail.js";
 
 const PAINT_EVERY_MS = 33;
+/** Text that comes about that often by itself is not worth a timer. */
+const EARLY_MS = 4;
 /** A backlog is drawn in steps, for this long at a time, so that no task is long. */
 const WORK_MS = 8;
 const STEP_CHARS = 2000;
@@ -50,7 +52,7 @@ export class MarkdownStream {
     if (this.#due) return;
     this.#due = true;
     const wait = this.#paintedAt + PAINT_EVERY_MS - performance.now();
-    if (wait > 0) setTimeout(this.#paint, Math.ceil(wait));
+    if (wait > EARLY_MS) setTimeout(this.#paint, Math.ceil(wait));
     else queueMicrotask(this.#paint);
   }
 

@@ -1,7 +1,11 @@
+import re
+import time
+
 import pytest
 
 from tests.support.api import text_of, until
 from tests.support.events import block, delta, end, saying, sse, start, stop
+from webapp.replies.log import GATHER_SECONDS, OPENING_EVENTS
 
 
 def roles_and_texts(request):
@@ -17,6 +21,18 @@ def test_each_delta_is_sent_on_before_the_next_arrives(api, claude_mock):
         upstream.release()
     assert stream.finish()["status"] == "complete"
     assert stream.ids == list(range(1, len(stream.ids) + 1))
+
+
+def test_a_follower_that_prefers_it_gets_the_same_events_in_fewer_writes(api, claude_mock):
+    upstream = claude_mock.queue(["word "] * 100, pace=0.002, hold_after="word ")
+    plain = api.ask().until(text="word ")
+    began = time.monotonic()
+    _, response = api.send("GET", f"/api/replies/{plain.id}/events", headers={"Prefer": "wait=9, Gather"})
+    upstream.release()
+    writes = list(iter(response.read1, b""))
+    assert len(writes) <= OPENING_EVENTS + 3 + (time.monotonic() - began) / GATHER_SECONDS
+    plain.finish()
+    assert re.findall(rb"^id: (\d+)$", b"".join(writes), re.MULTILINE) == [b"%d" % each for each in plain.ids]
 
 
 def test_the_upstreams_events_pass_unchanged_between_ours(api, claude_mock):

@@ -2,10 +2,12 @@
 
 import flask
 from flask import request
+from werkzeug.http import parse_set_header
 
 from webapp.chat.inspection import request_as_sent
 from webapp.chat.question import Question
 from webapp.protocol.events import Json
+from webapp.replies.log import Log
 from webapp.store.replies import Reply
 from webapp.web.context import owner_id, services
 from webapp.web.exchange import idempotency_key, last_event_id, read_json, streamed, whole_number
@@ -17,15 +19,19 @@ def own_reply(reply_id: str) -> Reply:
     return services().replies.find(owner_id(), reply_id)
 
 
+def following(log: Log, after: int) -> flask.Response:
+    return streamed(log.follow(after, gather="gather" in parse_set_header(request.headers.get("Prefer"))))
+
+
 @blueprint.post("")
 def ask() -> flask.Response:
     after = last_event_id()
-    return streamed(services().chat.ask(owner_id(), read_json(Question), idempotency_key()).follow(after))
+    return following(services().chat.ask(owner_id(), read_json(Question), idempotency_key()), after)
 
 
 @blueprint.get("/<id:reply_id>/events")
 def follow(reply_id: str) -> flask.Response:
-    return streamed(services().replies.log(own_reply(reply_id)).follow(last_event_id()))
+    return following(services().replies.log(own_reply(reply_id)), last_event_id())
 
 
 @blueprint.post("/<id:reply_id>/stop")
