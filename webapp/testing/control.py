@@ -1,6 +1,7 @@
 """A Python client for the mock's control API."""
 
 import base64
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -27,6 +28,13 @@ class MockRequest:
     @property
     def hung_up(self) -> bool:
         return self.state == "hung_up"
+
+
+STAGES: dict[str, Callable[[MockRequest], bool]] = {
+    "received": lambda _: True,
+    "held": lambda request: request.state == "held",
+    "ended": lambda request: bool(request.ended_at),
+}
 
 
 class MockControl:
@@ -95,12 +103,10 @@ class QueuedReply:
 
     def wait(self, until: Literal["received", "held", "ended"] = "ended", timeout: float = PATIENCE) -> MockRequest:
         """Wait until the request that this reply answers has got so far, and return it."""
+        if until not in STAGES:
+            raise ValueError(f"`until` must be one of {', '.join(STAGES)}, not {until!r}.")
 
         def look() -> MockRequest | None:
-            for request in self.mock.requests(None, self.id)[-1:]:
-                reached = {"received": True, "held": request.state == "held", "ended": bool(request.ended_at)}
-                if reached[until]:
-                    return request
-            return None
+            return next(filter(STAGES[until], self.mock.requests(None, self.id)[-1:]), None)
 
         return wait_for(look, lambda: f"the reply has not been {until}. {self.mock.summary()}", timeout)

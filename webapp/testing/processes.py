@@ -14,17 +14,20 @@ from typing import Self
 from webapp.testing.calls import PATIENCE, call, wait_for
 from webapp.testing.control import MockControl
 
-RILLET = (sys.executable, "-P", "-c", "from webapp.cli import main; main()")
+RILLET = (sys.executable, "-P", "-c", "from webapp.cli import main; main(prog_name='rillet')")
 SETTING = re.compile(r"ANTHROPIC_.*|RILLET_.*|DATABASE_URL|PORT")
 ADDRESS = re.compile(r" is at (http://\S+)\s")
 
-Environment = Mapping[str, str | None]
+# Kills a process group once its own input closes, which happens however the process that holds the pipe ends.
+LIFELINE = ("/bin/sh", "-c", 'read _; kill -s KILL -- "-$0"')
+
+Environment = Mapping[str, str | int | Path | None]
 
 
 def clean_environment(changes: Environment | None = None) -> dict[str, str]:
     """This process's environment without the developer's own keys and settings. None removes a variable."""
     inherited = {name: value for name, value in os.environ.items() if not SETTING.fullmatch(name)}
-    return {name: value for name, value in {**inherited, **(changes or {})}.items() if value is not None}
+    return {name: str(value) for name, value in {**inherited, **(changes or {})}.items() if value is not None}
 
 
 class ServerProcess:
@@ -48,6 +51,9 @@ class ServerProcess:
             stderr=subprocess.STDOUT,
             start_new_session=True,
         )
+        self._lifeline = subprocess.Popen(
+            [*LIFELINE, str(self.process.pid)], stdin=subprocess.PIPE, start_new_session=True
+        )
         try:
             self.url = wait_for(self._address, lambda: f"the server has not started:\n{self.output()}", 2 * PATIENCE)
             call("GET", f"{self.url}/healthz")
@@ -59,6 +65,8 @@ class ServerProcess:
 
     def __exit__(self, *_: object) -> None:
         self.kill()
+        with self._lifeline:
+            self._lifeline.kill()
         self._last_output = self.output()
         self._log.close()
 
