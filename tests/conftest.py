@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -10,6 +11,8 @@ from webapp.testing.browser import browser_type_launch_args  # noqa: F401
 
 for name in [name for name in os.environ if name.startswith("ANTHROPIC_")]:
     del os.environ[name]
+
+gc.set_threshold(50_000)  # Collecting the tests imports much, and frees little.
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.register_profile("fuzz", deadline=None, max_examples=30_000)

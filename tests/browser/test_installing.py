@@ -29,17 +29,29 @@ def with_pip_from_git(python, _folder):
     run(python, "-m", "pip", "install", "--quiet", f"git+{ROOT.as_uri()}")
 
 
+@pytest.fixture(scope="module")
+def shared_venv(tmp_path_factory):
+    run(*UV, "venv", "--python", sys.executable, folder := tmp_path_factory.mktemp("venv"))
+    return folder
+
+
+@pytest.fixture
+def venv(shared_venv):
+    """Rillet is never in it at first. Its libraries may be, since compiling them takes seconds."""
+    yield shared_venv
+    run(*UV, "pip", "uninstall", "--python", shared_venv, "rillet")
+
+
 @pytest.mark.timeout(600)
 @pytest.mark.parametrize("install", [with_uv_from_a_wheel, with_pip_from_git])
-def test_an_installed_rillet_chats(install, tmp_path, page, claude_mock):
-    run(*UV, "venv", "--python", sys.executable, tmp_path / "venv")
-    install(tmp_path / "venv/bin/python", tmp_path)
+def test_an_installed_rillet_chats(install, venv, tmp_path, page, claude_mock):
+    install(venv / "bin/python", tmp_path)
     (tmp_path / "webapp.py").write_text("raise SystemExit('The user has a webapp of their own.')")
     claude_mock.queue("$x^2$\n\n```python\npass\n```\n\n```mermaid\ngraph TD; A-->B\n```\n")
     responses = []
     page.on("response", lambda response: responses.append(response))
 
-    command = [tmp_path / "venv/bin/rillet", "--port", "0", "--no-browser", "--data-dir", "data"]
+    command = [venv / "bin/rillet", "--port", "0", "--no-browser", "--data-dir", "data"]
     with subprocess.Popen(
         command, cwd=tmp_path, env=clean_environment(claude_mock.env), stdout=subprocess.PIPE
     ) as server:
