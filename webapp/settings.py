@@ -1,10 +1,12 @@
 """Every setting, in one table. An option on the command line wins over the environment."""
 
 import ipaddress
+import logging
 import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
@@ -14,6 +16,7 @@ import platformdirs
 from webapp.errors import SetupError
 
 ANTHROPIC_URL = "https://api.anthropic.com"
+PREFIX = "RILLET_"
 
 
 def whole_number(low: int, high: int) -> Callable[[str], int]:
@@ -61,6 +64,8 @@ def base_url(text: str) -> str:
 def postgres_url(text: str) -> str:
     if not text.startswith(("postgres://", "postgresql://")):
         raise ValueError("must start with postgres://")
+    if re.match(r"\w+://[^:/]*:[^@]*@[^?]*@", text):  # Else half of the password would be looked up as a host.
+        raise ValueError("must have %40 in place of each @ in its password")
     return text
 
 
@@ -132,4 +137,14 @@ def load(**options: object) -> Settings:
                 values[entry.name] = entry.metadata["parse"](text.strip())
             except ValueError as error:
                 raise SetupError(f"{source} {error}.") from None
+    _warn_of_misspellings()
     return Settings(**values)
+
+
+def _warn_of_misspellings() -> None:
+    """Only a warning, since a platform or a script may use the prefix too."""
+    known = {entry.metadata["variable"].removeprefix(PREFIX): entry.metadata["variable"] for entry in fields(Settings)}
+    for name in sorted(os.environ.keys() - known.values()):
+        if name.startswith(PREFIX):
+            for meant in get_close_matches(name.removeprefix(PREFIX).upper(), known, 1, 0.65):
+                logging.getLogger("rillet").warning("%s is not a setting. Did you mean %s?", name, known[meant])

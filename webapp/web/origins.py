@@ -1,6 +1,8 @@
 """Where a request comes from. A forwarding header is believed only from a proxy that the operator named."""
 
+import functools
 import ipaddress
+import logging
 from urllib.parse import urlsplit
 
 from flask import request
@@ -37,10 +39,21 @@ def is_secure() -> bool:
 def client() -> str:
     """The client's address, for counting. With IPv6 it is the /64, all of which one client can use."""
     hops = _forwarded("For")
+    if not hops and request.headers.get("X-Forwarded-For"):
+        _warn_of_an_unnamed_proxy()
     while len(hops) > 1 and _is_named(hops[-1]):
         hops.pop()  # What stands before the first proxy's own entry is whatever the client sent.
     address = (parse_address(hops[-1]) if hops else None) or parse_address(request.remote_addr)
     return str(ipaddress.ip_network((address, 64), strict=False) if address and address.version == 6 else address)
+
+
+@functools.cache  # Once for each process.
+def _warn_of_an_unnamed_proxy() -> None:
+    logging.getLogger("rillet").warning(
+        "Ignoring X-Forwarded-For from %s. If that is your proxy, add it to RILLET_TRUSTED_PROXIES, "
+        "or else all its clients share the limits of one address.",
+        request.remote_addr,
+    )
 
 
 def _shows_a_proxy() -> bool:

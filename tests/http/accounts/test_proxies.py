@@ -31,6 +31,8 @@ def test_only_a_named_proxy_is_believed(server, admin, proxied):
     assert [is_secure(each, secure) for each in (server, proxied.server)] == [False, True]
     assert [each.request("POST", "/api/invitations", {}, host)[0] for each in (admin, proxied)] == [403, 200]
     assert counted_address(server, "198.51.100.7") == "127.0.0.1"
+    assert counted_address(proxied.server, "198.51.100.7") == "198.51.100.7"
+    assert ["RILLET_TRUSTED_PROXIES" in each.output() for each in (server, proxied.server)] == [True, False]
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,7 @@ def test_a_terminal_is_asked_twice_and_does_not_show_the_password(server):
 
 def test_a_script_may_give_its_lines_as_a_windows_editor_saves_them(server):
     done = users(server.data_dir, "add", lines=["\ufeffZoë Day\r", " pass wörd \r"])
-    assert done.stdout == "Added Zoë Day as a member.\n"
+    assert (done.stdout, done.stderr) == ("Added Zoë Day as a member.\n", "")
     assert sign_in(server, " ZOE\u0308  day", " pass wo\u0308rd ").account["name"] == "Zoë Day"
 
 
@@ -61,3 +61,11 @@ def test_the_operator_can_disable_enable_and_set_a_password(server, admin):
     assert "Olga\tmember\tdisabled\n" in users(server.data_dir, "list").stdout
     users(server.data_dir, "enable", "Olga")
     assert sign_in(server, "Olga", "another password").is_signed_in
+
+
+@pytest.mark.sqlite_only("PostgreSQL needs no folder")
+def test_a_wrong_folder_does_not_pass_for_an_empty_installation(tmp_path):
+    folder = tmp_path / "typo"
+    listed = users(folder, "list")
+    assert (listed.returncode, "holds no Rillet database" in listed.stderr, folder.exists()) == (1, True, False)
+    assert users(folder, "add", "Ada", lines=[PASSWORD]).stderr.startswith(f"Started a new database in {folder}.")

@@ -36,6 +36,7 @@ def test_a_busy_port(tmp_path):
         ([], {"RILLET_DEMO": "maybe"}, "RILLET_DEMO must be true or false"),
         ([], {"ANTHROPIC_BASE_URL": "localhost:8080"}, "ANTHROPIC_BASE_URL must be a URL like"),
         ([], {"ANTHROPIC_API_KEY": "secret\nkey"}, "ANTHROPIC_API_KEY must be one line"),
+        ([], {"DATABASE_URL": "postgres://ada:my@secret@127.0.0.1/chats"}, "%40 in place of each @"),
         ([], {"ANTHROPIC_CUSTOM_HEADERS": "secret"}, "ANTHROPIC_CUSTOM_HEADERS must be lines"),
     ],
 )
@@ -43,6 +44,17 @@ def test_a_bad_setting(tmp_path, args, env, advice):
     line = refusal(tmp_path, *args, **env)
     assert advice in line
     assert "secret" not in line
+
+
+def test_a_misspelt_setting_is_pointed_out(tmp_path):
+    env = dict.fromkeys(["RILLET_TRUSTED_PROXY", "RILLET_PORT", "RILLET_WORKERS", "RILLET_TEST_ACCOUNT"], "1")
+    command = [*RILLET, "keys", "list", "--data-dir", tmp_path]
+    lines = subprocess.run(command, env=clean_environment(env), capture_output=True, text=True).stderr.splitlines()
+    assert lines[:-1] == [
+        "RILLET_PORT is not a setting. Did you mean PORT?",
+        "RILLET_TRUSTED_PROXY is not a setting. Did you mean RILLET_TRUSTED_PROXIES?",
+    ]
+    assert "holds no Rillet database" in lines[-1]
 
 
 def test_an_option_before_a_command_is_not_ignored(tmp_path):
@@ -97,7 +109,7 @@ def test_the_procfile_serves_with_every_worker(start_rillet):
 
 
 def test_past_its_limit_of_replies_the_server_refuses_at_once(start_rillet, claude_mock):
-    api = Api(start_rillet(env={"RILLET_MAX_REPLIES": "1"}))
+    api = Api(start_rillet(env={"RILLET_MAX_REPLIES": 1}))
     claude_mock.queue("One two", hold_after="One")
     api.ask().until(text="One")
     assert api.request("POST", "/api/replies", {"text": "Hi"})[0] == 429

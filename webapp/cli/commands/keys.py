@@ -6,11 +6,11 @@ import msgspec
 from webapp import settings
 from webapp.accounts import keys
 from webapp.accounts.members import LOCAL_OWNER, named
+from webapp.cli.database import open_existing, open_or_start
 from webapp.cli.options import data_dir_option
 from webapp.errors import Refusal
 from webapp.store import keys as stored_keys
 from webapp.store import members
-from webapp.store.migrate import open_database
 
 
 @click.group("keys")
@@ -32,7 +32,7 @@ def add(member: str | None, data_dir: str | None, **fields: object) -> None:
         wanted = msgspec.convert(fields, keys.NewKey)
     except msgspec.ValidationError as error:
         raise Refusal(f"{str(error).replace('$.', '--')}.") from None
-    with open_database(settings.load(data_dir=data_dir)).write() as connection:
+    with open_or_start(settings.load(data_dir=data_dir)).write() as connection:
         _, secret = keys.create(connection, named(connection, member).id if member else LOCAL_OWNER, wanted)
     click.echo(secret)
 
@@ -41,7 +41,7 @@ def add(member: str | None, data_dir: str | None, **fields: object) -> None:
 @data_dir_option
 def list_keys(data_dir: str | None) -> None:
     """Print each key's id, last characters, name and owner."""
-    with open_database(settings.load(data_dir=data_dir)).read() as connection:
+    with open_existing(settings.load(data_dir=data_dir)).read() as connection:
         names = {member.id: member.name for member in members.everyone(connection)}
         for key in stored_keys.unrevoked(connection, None):
             fields = (
@@ -59,7 +59,7 @@ def list_keys(data_dir: str | None) -> None:
 @data_dir_option
 def revoke(wanted: str, data_dir: str | None) -> None:
     """End a key, and any call that it is making."""
-    with open_database(settings.load(data_dir=data_dir)).write() as connection:
+    with open_existing(settings.load(data_dir=data_dir)).write() as connection:
         matches = [key for key in stored_keys.unrevoked(connection, None) if wanted in (key.id, key.name)]
         if len(matches) != 1:
             problem = "Several keys have that name" if matches else "There is no such key"

@@ -6,11 +6,11 @@ import click
 
 from webapp import settings
 from webapp.accounts import members, passwords
+from webapp.cli.database import open_existing, open_or_start
 from webapp.cli.options import data_dir_option
 from webapp.errors import Refusal
 from webapp.store.database import Database
 from webapp.store.members import everyone
-from webapp.store.migrate import open_database
 
 
 @click.group("users")
@@ -24,7 +24,7 @@ def command() -> None:
 @data_dir_option
 def add(name: str | None, admin: bool, data_dir: str | None) -> None:
     """Add an account. It asks for the password, or reads it as a line of standard input."""
-    database = _open(data_dir)
+    database = open_or_start(settings.load(data_dir=data_dir))
     name = name or _ask("Name")
     with database.read() as connection:
         members.free_name(connection, name)  # Before anyone has typed a password twice.
@@ -33,7 +33,7 @@ def add(name: str | None, admin: bool, data_dir: str | None) -> None:
         member = members.add(connection, name, password_hash, admin=admin)
     click.echo(f"Added {member.name} as {'an administrator' if member.admin else 'a member'}.")
     if member.id == members.LOCAL_OWNER:
-        click.echo("This account has the conversations that were here. Everyone must now sign in.")
+        click.echo("This account owns any conversations that were here. Everyone must now sign in.")
 
 
 @command.command("list")
@@ -83,7 +83,7 @@ def _set_disabled(name: str, data_dir: str | None, *, disabled: bool) -> None:
 
 
 def _open(data_dir: str | None) -> Database:
-    return open_database(settings.load(data_dir=data_dir))
+    return open_existing(settings.load(data_dir=data_dir))
 
 
 def _ask(what: str, *, secret: bool = False) -> str:
