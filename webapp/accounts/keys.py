@@ -10,7 +10,8 @@ import msgspec
 import sqlalchemy as sa
 from msgspec import Meta
 
-from webapp.accounts.members import is_active, one_line
+from webapp.accounts.members import is_active, required_line
+from webapp.accounts.sessions import DAY
 from webapp.accounts.tokens import digest
 from webapp.errors import Refusal
 from webapp.store import keys
@@ -21,7 +22,6 @@ from webapp.usage.budgets import Budget
 
 PREFIX = "sk-rillet-"
 MOST_KEYS = 200
-DAY_SECONDS = 86_400
 
 
 class NewKey(msgspec.Struct, forbid_unknown_fields=True):
@@ -34,15 +34,25 @@ class NewKey(msgspec.Struct, forbid_unknown_fields=True):
 
 def create(connection: sa.Connection, owner_id: str, wanted: NewKey) -> tuple[Key, str]:
     """The key and its secret, which is not kept."""
-    name, now = _tidy(wanted.name, "A key's name"), time.time()
-    models = sorted({_tidy(model, "A model's id") for model in wanted.models})
+    name, now = required_line(wanted.name, "A key's name"), time.time()
+    models = sorted({required_line(model, "A model's id") for model in wanted.models})
     if len(keys.unrevoked(connection, owner_id)) >= MOST_KEYS:
         raise Refusal(f"A member may have {MOST_KEYS} keys. Revoke one first.", 409)
     secret = PREFIX + secrets.token_hex(24)
-    expires_at = wanted.days and now + wanted.days * DAY_SECONDS
+    expires_at = wanted.days and now + wanted.days * DAY
     key = Key(new_id(), owner_id, name, secret[-4:], models, expires_at, wanted.rate, wanted.budget, now)
     keys.add(connection, key, digest(secret))
     return key, secret
+
+
+def issue(database: Database, owner_id: str, wanted: NewKey) -> tuple[Key, str]:
+    with database.write() as connection:
+        return create(connection, owner_id, wanted)
+
+
+def revoke(database: Database, owner_id: str, key_id: str) -> None:
+    with database.write() as connection:
+        keys.revoke(connection, owner_id, key_id)
 
 
 def find(connection: sa.Connection, secret: str) -> Key | None:
@@ -74,9 +84,3 @@ def take_turn(database: Database, key: Key) -> None:
             reached = f"This app key's limit of {key.rate:,} requests a minute was reached."
             raise Refusal(reached, 429, {"retry-after": str(math.ceil(owed_seconds - 60))})
         keys.set_rested_at(connection, key.id, now + owed_seconds)
-
-
-def _tidy(text: str, what: str) -> str:
-    if not (text := one_line(text, what)):
-        raise Refusal(f"{what} cannot be empty.")
-    return text

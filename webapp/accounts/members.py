@@ -54,9 +54,14 @@ def one_line(text: str, what: str) -> str:
     return text
 
 
+def required_line(text: str, what: str) -> str:
+    if not (text := one_line(text, what)):
+        raise Refusal(f"{what} cannot be empty.")
+    return text
+
+
 def free_name(connection: sa.Connection, name: str) -> str:
-    if not (name := one_line(name, "A name")):
-        raise Refusal("The name is empty.")
+    name = required_line(name, "A name")
     if members.named(connection, folded(name)):
         raise Refusal(f"The name “{name}” is taken.", 409)
     return name

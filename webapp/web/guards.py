@@ -29,8 +29,8 @@ FOR_VISITORS = {
     "summary",
     "tools",
     "upstream",
+    "transfer.export_conversation",
 }
-FOR_VISITORS |= {"transfer.export_conversation"}
 FREE_FOR_VISITORS = {"replies.stop", "conversations.delete", "projects.delete"}
 STARTS_A_REPLY = {"replies.ask", "summary.summary"}
 

@@ -20,7 +20,7 @@ def test_an_invitation_admits_one_person_however_many_try_at_once(admin, strange
 def test_a_look_or_a_mistake_does_not_use_a_link_up(server, admin, stranger):
     link = admin.invite()
     assert stranger.send("GET", link)[1].status == 200
-    mistakes = {"is taken": "ａda", "is empty": " ", "visible": "Ada\u200b", "100 characters": "x" * 101}
+    mistakes = {"is taken": "ａda", "cannot be empty": " ", "visible": "Ada\u200b", "100 characters": "x" * 101}
     for cause, name in mistakes.items():
         assert cause in use(stranger, link, name=name)[1]["error"]["message"]
     assert use(stranger, link, password="short")[0] == use(stranger, link, admin=True)[0] == 400

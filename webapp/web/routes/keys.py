@@ -5,7 +5,6 @@ import flask
 from webapp.accounts import keys
 from webapp.gateway import overview
 from webapp.protocol.events import Json
-from webapp.store.keys import revoke
 from webapp.web.context import owner_id, services
 from webapp.web.exchange import read_json
 
@@ -25,16 +24,13 @@ def list_keys() -> Json:
 
 @blueprint.post("/api/keys")
 def add_key() -> Json:
-    wanted = read_json(keys.NewKey)
-    with services().database.write() as connection:
-        key, secret = keys.create(connection, owner_id(), wanted)
+    key, secret = keys.issue(services().database, owner_id(), read_json(keys.NewKey))
     return key._asdict() | {"secret": secret}
 
 
 @blueprint.delete("/api/keys/<id:key_id>")
 def revoke_key(key_id: str) -> Json:
-    with services().database.write() as connection:
-        revoke(connection, owner_id(), key_id)
+    keys.revoke(services().database, owner_id(), key_id)
     return {}
 
 
