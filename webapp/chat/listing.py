@@ -30,7 +30,7 @@ def _search(database: Database, phrases: Sequence[Phrase], scope: Scope, after: 
         return _paged([], SEARCH_PAGE_SIZE)
     index.catch_up(database)
     pattern = snippets.pattern_for(phrases)
-    with database.read() as connection:
+    with database.snapshot() as connection:
         found = _paged(listing.found(connection, phrases, scope, after, SEARCH_PAGE_SIZE + 1), SEARCH_PAGE_SIZE)
         for row in found["conversations"]:
             text, markdown = row["title"], False

@@ -26,6 +26,7 @@ class Database(ABC):
     """Short transactions run in the calling greenlet, and wait on nothing else. Long work goes through `offload`."""
 
     BEGIN: ClassVar[str]
+    BEGIN_SNAPSHOT: ClassVar[str]
 
     def __init__(self, url: sa.URL, connect_args: dict[str, object], preamble: list[str], **pool: int) -> None:
         """`connect_args` must turn the driver's own transactions off. Each connection starts with `preamble`."""
@@ -40,7 +41,9 @@ class Database(ABC):
             sa.event.listen(made, "connect", prepare)
             return made
 
-        self._engine, self._thread_engine = engine(**pool), engine(poolclass=sa.NullPool)
+        self._engine = engine(**pool)
+        # Threads never wait for a connection, and theirs may have lain idle until something dropped it.
+        self._thread_engine = engine(pool_size=2, max_overflow=-1, pool_pre_ping=True, pool_use_lifo=True)
         self._unsynced = False
 
     @contextlib.contextmanager
@@ -48,6 +51,10 @@ class Database(ABC):
         """Each statement sees the latest commit."""
         with self._connection(None) as connection:
             yield connection
+
+    def snapshot(self) -> contextlib.AbstractContextManager[sa.Connection]:
+        """For reading, when all statements must see the same commit."""
+        return self._connection(self.BEGIN_SNAPSHOT)
 
     @contextlib.contextmanager
     def write(self) -> Iterator[sa.Connection]:

@@ -8,6 +8,7 @@ import sqlalchemy as sa
 
 from webapp.errors import Refusal
 from webapp.store.columns import metadata, part_of
+from webapp.store.lists import one_of
 
 UNUSED_SECONDS = 7 * 24 * 3600  # How long an upload waits in a draft.
 
@@ -58,7 +59,7 @@ def find(connection: sa.Connection, owner_id: str, file_ids: Sequence[str]) -> d
     """Those of the files that exist, by id."""
     if not file_ids:
         return {}
-    query = sa.select(*files.c[File._fields]).where(files.c.owner_id == owner_id, files.c.id.in_(file_ids))
+    query = sa.select(*files.c[File._fields]).where(files.c.owner_id == owner_id, one_of(files.c.id, file_ids))
     return {row.id: File(*row) for row in connection.execute(query)}
 
 
@@ -80,7 +81,7 @@ def data_of(connection: sa.Connection, owner_id: str, file_id: str) -> bytes:
 def claim(connection: sa.Connection, owner_id: str, file_ids: Sequence[str]) -> None:
     """Call before adding rows that refer to the files. From then on they last as long as such a row does."""
     get(connection, owner_id, file_ids)
-    connection.execute(files.update().where(files.c.id.in_(file_ids)).values(kept_until=0))
+    connection.execute(files.update().where(one_of(files.c.id, file_ids)).values(kept_until=0))
 
 
 def attach(connection: sa.Connection, owner_id: str, turn_id: str, file_ids: Sequence[str]) -> None:

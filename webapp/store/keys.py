@@ -7,6 +7,7 @@ import sqlalchemy as sa
 
 from webapp.errors import Refusal
 from webapp.store.columns import JsonText, metadata
+from webapp.store.lists import one_of
 
 app_keys = sa.Table(
     "app_keys",
@@ -57,7 +58,7 @@ def by_digest(connection: sa.Connection, digest: str) -> Key | None:
 
 
 def with_ids(connection: sa.Connection, key_ids: set[str]) -> list[Key]:
-    return [Key(*row) for row in connection.execute(_ALL.where(app_keys.c.id.in_(key_ids)))]
+    return [Key(*row) for row in connection.execute(_ALL.where(one_of(app_keys.c.id, key_ids)))]
 
 
 def unrevoked(connection: sa.Connection, owner_id: str | None) -> list[Key]:

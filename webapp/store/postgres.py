@@ -21,6 +21,7 @@ PREAMBLE = [
 
 class Postgres(Database):
     BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED"
+    BEGIN_SNAPSHOT = "BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY"
 
     def __init__(self, address: str) -> None:
         try:

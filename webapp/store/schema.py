@@ -47,6 +47,7 @@ conversations = sa.Table(
     sa.Column("deleted_at", sa.Double),  # It is hidden from then, and erased soon after.
     flag("searchable"),  # Search knows its present title.
     sa.Index("conversations_by_owner", "owner_id", *LIST_ORDER),
+    sa.Index("conversations_by_recency", "owner_id", "updated_at", "id"),
     sa.Index("conversations_by_project", "project_id", *LIST_ORDER, **only("project_id IS NOT NULL")),
     sa.Index("conversations_to_erase", "deleted_at", **only("deleted_at IS NOT NULL")),
     sa.Index("conversations_to_index", "id", **only("NOT searchable")),
@@ -63,7 +64,7 @@ turns = sa.Table(
     sa.Column("content", JsonText),  # {"text": …, "files": [file ids]}
     sa.Column("created_at", sa.Double, nullable=False),
     flag("searchable"),
-    sa.Index("turns_by_conversation", "conversation_id", "created_at"),
+    sa.Index("turns_by_conversation", "conversation_id", "created_at", "id", "parent_id"),
     sa.Index("turns_to_index", "id", **only("NOT searchable")),
 )
 

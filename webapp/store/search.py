@@ -1,4 +1,4 @@
-"""What the search index holds, and what it has yet to be told.
+"""What the search index holds, what it has yet to be told, and what it finds.
 
 A new turn or title is only marked as not yet searchable, which costs a reply next to nothing.
 """
@@ -9,7 +9,11 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from webapp.store import fulltext
+from webapp.store.fulltext import Phrase
+from webapp.store.lists import one_of
 from webapp.store.schema import conversations, leases, search_entries, turns
+
+TITLE_MARK = "§"  # Starts each word of a title, and no other, so that titles are found without reading any turn.
 
 # Spelled as the partial indexes spell it, or SQLite would not use them.
 _new_turn, _new_title = sa.text("NOT turns.searchable"), sa.text("NOT conversations.searchable")
@@ -59,12 +63,40 @@ def add(connection: sa.Connection, entries: Sequence[Entry]) -> None:
     if entries:
         places = [{"conversation_id": entry.conversation_id, "turn_id": entry.turn_id} for entry in entries]
         rows = connection.execute(_ADD.returning(search_entries), places)
-        words = {(entry.conversation_id, entry.turn_id): entry.words for entry in entries}
+        words = {(entry.conversation_id, entry.turn_id): _as_indexed(entry) for entry in entries}
         fulltext.index_of(connection).add(connection, {row.id: words[row.conversation_id, row.turn_id] for row in rows})
 
 
 def remove_conversation(connection: sa.Connection, conversation_id: str) -> None:
     _remove(connection, search_entries.c.conversation_id == conversation_id)
+
+
+def with_title(connection: sa.Connection, phrases: Sequence[Phrase]) -> sa.Select[str]:
+    """The ids of the conversations whose title holds every phrase."""
+    return with_turn(connection, [phrase._replace(words=_marked(phrase.words)) for phrase in phrases])
+
+
+def with_turn(connection: sa.Connection, phrases: Sequence[Phrase]) -> sa.Select[str]:
+    found = sa.select(search_entries.c.conversation_id).where(fulltext.index_of(connection).holds(connection, phrases))
+    # Else PostgreSQL may try each conversation in turn, in the hope of soon filling a page.
+    return found.cte().prefix_with("MATERIALIZED", dialect="postgresql").select()
+
+
+def latest_turns(connection: sa.Connection, phrases: Sequence[Phrase], conversation_ids: list[str]) -> dict[str, str]:
+    """For each of these conversations, the id of its latest turn that holds every phrase, if it has one."""
+    theirs = one_of(search_entries.c.conversation_id, conversation_ids)
+    hits = sa.select(sa.func.max(search_entries.c.id)).group_by(search_entries.c.conversation_id)
+    hits = hits.where(fulltext.index_of(connection).holds(connection, phrases, theirs)).correlate(None)
+    latest = sa.select(*search_entries.c["conversation_id", "turn_id"]).where(search_entries.c.id.in_(hits))
+    return {row.conversation_id: row.turn_id for row in connection.execute(latest)}
+
+
+def _as_indexed(entry: Entry) -> str:
+    return entry.words if entry.turn_id else " ".join(_marked(entry.words.split()))
+
+
+def _marked(words: Sequence[str]) -> list[str]:
+    return [TITLE_MARK + word for word in words]
 
 
 def _remove(connection: sa.Connection, condition: sa.ColumnElement[bool]) -> None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from webapp.store.columns import metadata, part_of
+from webapp.store.lists import one_of
 from webapp.store.members import ALL, Member
 
 sessions = sa.Table(
@@ -33,7 +34,7 @@ def find(connection: sa.Connection, session_id: str) -> Session | None:
 
 
 def still_open(connection: sa.Connection, session_ids: Collection[str]) -> Collection[str]:
-    query = sa.select(sessions.c.id).where(sessions.c.id.in_(session_ids))
+    query = sa.select(sessions.c.id).where(one_of(sessions.c.id, session_ids))
     return connection.scalars(query.where(sessions.c.expires_at > time.time())).all()
 
 

@@ -20,6 +20,7 @@ PREAMBLE = [
 
 class Sqlite(Database):
     BEGIN = "BEGIN IMMEDIATE"
+    BEGIN_SNAPSHOT = "BEGIN DEFERRED"
 
     def __init__(self, path: Path) -> None:
         url = sa.URL.create("sqlite", database=str(path))

@@ -2,13 +2,14 @@
 
 import time
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
 from webapp.errors import Refusal
 from webapp.protocol.events import Json
 from webapp.store.files import turn_files
+from webapp.store.lists import one_of
 from webapp.store.schema import replies, turns
 
 
@@ -33,7 +34,6 @@ _TURNS = sa.select(
 ).outerjoin(replies, replies.c.id == turns.c.id)
 _in_conversation = turns.c.conversation_id == sa.bindparam("conversation")
 _ONE = _TURNS.where(_in_conversation, turns.c.id == sa.bindparam("turn"))
-_SOME = _TURNS.where(turns.c.id.in_(sa.bindparam("ids", expanding=True)))
 _TREE = sa.select(*turns.c[Node._fields]).where(_in_conversation).order_by(turns.c.created_at, turns.c.id)
 _ADD = turns.insert()
 _FILES = sa.select(turn_files).join(turns).where(_in_conversation)
@@ -54,8 +54,8 @@ def get(connection: sa.Connection, conversation_id: str, turn_id: str) -> Turn:
 
 def tree(connection: sa.Connection, conversation_id: str) -> dict[str, str | None]:
     """Each turn's parent, oldest turn first."""
-    rows = connection.execute(_TREE, {"conversation": conversation_id})
-    return {row.id: row.parent_id for row in rows}
+    rows: Sequence[Any] = connection.execute(_TREE, {"conversation": conversation_id}).all()
+    return dict(rows)
 
 
 def path_to(parents: dict[str, str | None], leaf_id: str | None) -> list[str]:
@@ -67,7 +67,8 @@ def path_to(parents: dict[str, str | None], leaf_id: str | None) -> list[str]:
 
 
 def load(connection: sa.Connection, turn_ids: Sequence[str]) -> list[Turn]:
-    found = {row.id: Turn(*row) for row in connection.execute(_SOME, {"ids": turn_ids})}
+    rows = connection.execute(_TURNS.where(one_of(turns.c.id, turn_ids))).all()
+    found = {turn.id: turn for turn in map(Turn._make, rows)}
     return [found[turn_id] for turn_id in turn_ids]
 
 

@@ -1,8 +1,12 @@
 """Search, through the list's `q`."""
 
+import json
+
 import pytest
 
 from tests.support.api import until
+from tests.support.claude_export import conversation_of
+from tests.support.library import Library
 
 STORED = (
     "Ручей у École, cafe\u0301, ＡＰＩ, 这条小溪很清。都说好, ｶﾞｲﾄﾞ, "
@@ -112,3 +116,26 @@ def test_a_reply_is_found_once_it_ends(library, claude_mock):
 @pytest.mark.parametrize(("length", "status"), [(500, 200), (501, 400)])
 def test_a_query_has_a_limit(library, length, status):
     assert library.request("GET", "/conversations", params={"q": ("ab " * 200)[:length]}).status_code == status
+
+
+def test_words_far_apart_in_a_long_turn_are_found_together(library):
+    library.ask("Long " + "filler " * 10 + "alder " + "filler " * 4000 + "birch-bark")
+    assert len(library.listed(q="birch-bark alder")) == 1
+    assert library.listed(q="bark-birch alder") == library.listed(q="alder cedar") == []
+
+
+def test_pages_of_results_are_whole_and_in_order_however_common_the_word(start_rillet):
+    """Enough conversations that a search has to look past the nearby ones."""
+    library, numbers = Library(start_rillet()), range(160)
+    every = {"reed": 1, "sedge": 4, "rush": 70}  # Each word is in one message of so many, and a fifth as many titles.
+
+    def words(number, rarity):
+        return " ".join(word for word, step in every.items() if number % (rarity * step) == 0)
+
+    chats = [conversation_of(f"{n} {words(n, 5)}", [f"Hello {words(n, 1)}"], days_ago=n) for n in numbers]
+    library.import_(json.dumps(chats))
+    for word in every:
+        expected = sorted((n for n in numbers if word in words(n, 1)), key=lambda n: word not in words(n, 5))
+        found = library.listed(q=word)
+        assert [int(each["title"].split()[0]) for each in found] == expected
+        assert all(each["hit"]["turn_id"] for each in found)

@@ -39,7 +39,7 @@ def catch_up(database: Database) -> None:
     """Call it in a thread."""
     batches, more = Batches(database), True
     while more:
-        with database.read() as connection:
+        with database.snapshot() as connection:
             if not search.is_behind(connection):
                 return
             entries, more = _next_entries(connection)

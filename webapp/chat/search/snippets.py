@@ -47,16 +47,14 @@ def _first_spans(text: str, pattern: re.Pattern[str]) -> list[tuple[int, int]]:
     for start in range(0, len(text), BLOCK_CHARS):
         before = min(start, 1)  # That character shows whether a word starts with the block.
         block = text[start - before : start + 2 * BLOCK_CHARS]
-        hits = list(pattern.finditer(fold(block), before))
-        if hits and (hits[0].start() <= BLOCK_CHARS or start + BLOCK_CHARS >= len(text)):
-            ends = list(itertools.accumulate(map(len, map(fold, block))))
-            return [
-                (
-                    start - before + bisect.bisect_right(ends, hit.start()),
-                    start - before + bisect.bisect_left(ends, hit.end()) + 1,
-                )
+        if hits := list(pattern.finditer(fold(block), len(fold(block[:before])))):
+            ends, offset = list(itertools.accumulate(map(len, map(fold, block)))), start - before
+            spans = [
+                (offset + bisect.bisect_right(ends, hit.start()), offset + bisect.bisect_left(ends, hit.end()) + 1)
                 for hit in hits
             ]
+            if spans[0][0] < start + BLOCK_CHARS:
+                return spans
     return []
 
 

@@ -16,15 +16,21 @@ __all__ = ["Phrase", "index_of"]
 
 
 class Index(Protocol):
-    def create(self, connection: sa.Connection) -> None: ...
+    def create(self, connection: sa.Connection) -> None:
+        """The table `search_words`, as the third migration makes it."""
 
     def add(self, connection: sa.Connection, words_by_entry: Mapping[int, str]) -> None: ...
 
     def remove(self, connection: sa.Connection, entry_ids: sa.Select[int]) -> None:
         """They are no longer found, but their words stay on the disk until `purge`."""
 
-    def matching(self, phrases: Sequence[Phrase]) -> sa.Subquery:
-        """The ids of the entries that hold every phrase."""
+    def holds(
+        self, connection: sa.Connection, phrases: Sequence[Phrase], among: sa.ColumnElement[bool] | None = None
+    ) -> sa.ColumnElement[bool]:
+        """The condition that a row of `search_entries` has every phrase, and is `among` those that are wanted.
+
+        It is good for as long as the snapshot that the connection must be in.
+        """
 
     def purge(self, database: Database) -> bool:
         """Clears the disk of all that was deleted. False if it has to be tried again."""

@@ -6,16 +6,23 @@ A tsvector cannot do both: it forgets positions past 16,383, and holds 1 MB at m
 from collections.abc import Iterator, Mapping, Sequence
 
 import sqlalchemy as sa
-from sqlalchemy.dialects.postgresql import TSQUERY
+from sqlalchemy.dialects.postgresql import ARRAY, TSQUERY
 
 from webapp.store.database import Database
 from webapp.store.fulltext.phrase import Phrase
+from webapp.store.schema import search_entries
 
-WORD_CHARS = 100  # Longer words are known by their start.
+WORD_CHARS = 100  # Longer words are known by their start. With ROW_WORDS, this keeps a row under 1 MB.
 ROW_WORDS = 2000
 OVERLAP_WORDS = 500  # A whole query, so that no phrase falls between two rows.
 
-_index = sa.table("search_words", sa.column("entry_id", sa.Integer), sa.column("words"), sa.column("lexemes"))
+_index = sa.table(
+    "search_words",
+    sa.column("entry_id", sa.Integer),
+    sa.column("words"),
+    sa.column("lexemes"),
+    sa.column("split", sa.Boolean),  # Its entry has other rows.
+)
 
 
 def create(connection: sa.Connection) -> None:
@@ -31,8 +38,7 @@ def create(connection: sa.Connection) -> None:
 
 
 def add(connection: sa.Connection, words_by_entry: Mapping[int, str]) -> None:
-    rows = [{"entry_id": entry_id, "words": row} for entry_id, text in words_by_entry.items() for row in _rows(text)]
-    if rows:
+    if rows := [row for entry_id, text in words_by_entry.items() for row in _rows(entry_id, text)]:
         connection.execute(_index.insert(), rows)
 
 
@@ -40,8 +46,22 @@ def remove(connection: sa.Connection, entry_ids: sa.Select[int]) -> None:
     connection.execute(_index.delete().where(_index.c.entry_id.in_(entry_ids)))
 
 
-def matching(phrases: Sequence[Phrase]) -> sa.Subquery:
-    return sa.intersect(*map(_holding, phrases)).subquery()
+def holds(
+    connection: sa.Connection, phrases: Sequence[Phrase], among: sa.ColumnElement[bool] | None = None
+) -> sa.ColumnElement[bool]:
+    """The planner starts from the words or from the entries, whichever are fewer, if it gets to see both."""
+    # It takes no account of unpacking each row's words, so it would scan the whole table for a common one.
+    connection.exec_driver_sql("SET LOCAL enable_seqscan = off; SET LOCAL plan_cache_mode = force_custom_plan")
+    rows = sa.select(_index.c.entry_id)
+    if among is not None:
+        entry_ids = connection.scalar(sa.select(sa.func.array_agg(search_entries.c.id)).where(among))
+        rows = rows.where(_index.c.entry_id == sa.any_(sa.literal(entry_ids, ARRAY(sa.Integer))))
+    in_one_row = rows.where(_has(phrases))
+    if len(phrases) == 1:
+        return search_entries.c.id.in_(in_one_row)
+    scattered = rows.where(_index.c.split, _has_words(phrases, "|")).group_by(_index.c.entry_id)
+    scattered = scattered.having(*(sa.func.bool_or(_has([phrase])) for phrase in phrases))
+    return search_entries.c.id.in_(sa.union_all(in_one_row, scattered))
 
 
 def purge(database: Database) -> bool:
@@ -49,17 +69,23 @@ def purge(database: Database) -> bool:
     return True
 
 
-def _rows(text: str) -> Iterator[str]:
-    words = [word[:WORD_CHARS] for word in text.split()]
-    for start in range(0, len(words), ROW_WORDS - OVERLAP_WORDS):
-        yield f" {' '.join(words[start : start + ROW_WORDS])} "
+def _rows(entry_id: int, text: str) -> Iterator[dict[str, object]]:
+    words = _clipped(text.split())
+    starts = range(0, len(words), ROW_WORDS - OVERLAP_WORDS)
+    for start in starts:
+        row = " ".join(words[start : start + ROW_WORDS])
+        yield {"entry_id": entry_id, "words": f" {row} ", "split": len(starts) > 1}
 
 
-def _holding(phrase: Phrase) -> sa.Select[int]:
-    words = [word[:WORD_CHARS] for word in phrase.words]
-    query = " & ".join(f"'{word}'" for word in words) + ":*" * phrase.prefix
-    found = sa.select(_index.c.entry_id).distinct()
-    found = found.where(_index.c.lexemes.bool_op("@@")(sa.cast(query, TSQUERY)))
-    if len(words) > 1:
-        found = found.where(sa.func.strpos(_index.c.words, f" {' '.join(words)}{'' if phrase.prefix else ' '}") > 0)
-    return found
+def _has(phrases: Sequence[Phrase]) -> sa.ColumnElement[bool]:
+    runs = (f" {' '.join(_clipped(words))}{'' if prefix else ' '}" for words, prefix in phrases if len(words) > 1)
+    return sa.and_(_has_words(phrases, "&"), *(sa.func.strpos(_index.c.words, run) > 0 for run in runs))
+
+
+def _has_words(phrases: Sequence[Phrase], operator: str) -> sa.ColumnElement[bool]:
+    each = (" & ".join(f"'{word}'" for word in _clipped(words)) + ":*" * prefix for words, prefix in phrases)
+    return _index.c.lexemes.bool_op("@@")(sa.cast(operator.join(each), TSQUERY))
+
+
+def _clipped(words: Sequence[str]) -> list[str]:
+    return [word[:WORD_CHARS] for word in words]

@@ -1,72 +1,97 @@
-"""FTS5, and what it takes to make SQLite forget."""
+"""FTS5, in a table for each run of entries.
 
+To make FTS5 forget a word, its whole table has to be written again. In parts, that costs the same in any store.
+"""
+
+import itertools
 from collections.abc import Mapping, Sequence
 
 import sqlalchemy as sa
 
 from webapp.store.batches import Batches
 from webapp.store.database import Database
+from webapp.store.fulltext.fts5 import Fts5
 from webapp.store.fulltext.phrase import Phrase
+from webapp.store.schema import search_entries
 
-MERGE_PAGES = 64  # What one transaction of a purge writes.
-SMALL_INDEX_PAGES = 64
-# Each purge lengthens FTS5's record of its segments, and SQLite 3.40 calls the index corrupt at twice this.
-MOST_STRUCTURE_BYTES = 2000
+PART_BITS = 12  # An entry's id without its last so many bits is the number of its part. Changing it takes a migration.
+MOST_IN_A_UNION = 500  # SQLite's limit.
 
-_index = sa.table("search_words", sa.column("rowid", sa.Integer), sa.column("words"))
-_pages = sa.table("search_words_data", sa.column("id"), sa.column("block"))
-_STRUCTURE_BYTES = sa.select(sa.func.length(_pages.c.block)).where(_pages.c.id == 10)
-_CHANGES = sa.select(sa.func.total_changes())
+_parts = sa.table("search_parts", sa.column("number", sa.Integer), sa.column("removals", sa.Integer))  # Since a purge.
 
 
 def create(connection: sa.Connection) -> None:
-    connection.exec_driver_sql("CREATE VIRTUAL TABLE search_words USING fts5(words, tokenize = ascii, columnsize = 0)")
-    _command(connection, "usermerge", 2)  # So that a merge goes on until it is done.
+    Fts5("search_words").create(connection)
 
 
 def add(connection: sa.Connection, words_by_entry: Mapping[int, str]) -> None:
-    rows = [{"rowid": entry_id, "words": words} for entry_id, words in sorted(words_by_entry.items())]
-    connection.execute(_index.insert(), rows)
+    for number, rows in itertools.groupby(sorted(words_by_entry.items()), lambda row: row[0] >> PART_BITS):
+        if connection.execute(_parts.insert().prefix_with("OR IGNORE"), {"number": number, "removals": 0}).rowcount:
+            _part(number).create(connection)
+        _part(number).add(connection, dict(rows))
 
 
 def remove(connection: sa.Connection, entry_ids: sa.Select[int]) -> None:
-    connection.execute(_index.delete().where(_index.c.rowid.in_(entry_ids)))
+    for number in _parts_with(connection, entry_ids):
+        _part(number).remove(connection, entry_ids)
+        connection.execute(_parts.update().where(_parts.c.number == number).values(removals=_parts.c.removals + 1))
 
 
-def matching(phrases: Sequence[Phrase]) -> sa.Subquery:
-    query = " ".join(f'"{" ".join(phrase.words)}"{"*" * phrase.prefix}' for phrase in phrases)
-    return sa.select(_index.c.rowid).where(_index.c.words.match(query)).subquery()
+def holds(
+    connection: sa.Connection, phrases: Sequence[Phrase], among: sa.ColumnElement[bool] | None = None
+) -> sa.ColumnElement[bool]:
+    if among is None:
+        numbers = connection.scalars(sa.select(_parts.c.number)).all()
+    else:
+        numbers = _parts_with(connection, sa.select(search_entries.c.id).where(among))
+    if not numbers:
+        return sa.false()
+    matches = _matches(numbers, phrases)
+    if among is None:
+        return search_entries.c.id.in_(matches)
+    return among & (search_entries.c.id + 0).in_(matches)  # Or each match is looked up in each conversation.
 
 
 def purge(database: Database) -> bool:
     """False if a reader was in the way of the last step."""
-    with database.write() as connection:
-        small = connection.scalar(sa.select(_pages.c.id).offset(SMALL_INDEX_PAGES).limit(1)) is None
-        if rebuild := small or connection.scalars(_STRUCTURE_BYTES).one() > MOST_STRUCTURE_BYTES:
-            _command(connection, "rebuild")
-    if not rebuild:
-        _merge_all_segments(database)
+    batches = Batches(database)
+    while _purge_a_part(batches):
+        pass
     return database.scrub()
 
 
-def _merge_all_segments(database: Database) -> None:
-    """FTS5 notes a deletion in a new segment, and drops the words only in a merge into its top level.
-
-    A negative merge sets that up, unless all segments happen to share a level. A second one, after a new segment,
-    always does.
-    """
-    for _ in range(2):
-        with database.write() as connection:
-            connection.execute(_index.insert().prefix_with("OR REPLACE"), {"rowid": 0, "words": "0"})
-        with database.write() as connection:
-            _command(connection, "merge", -1)
-    batches, merging = Batches(database), True
-    while merging:
-        with batches.write() as connection:
-            before = connection.scalars(_CHANGES).one()
-            _command(connection, "merge", MERGE_PAGES)
-            merging = connection.scalars(_CHANGES).one() > before + 1
+def _matches(numbers: Sequence[int], phrases: Sequence[Phrase]) -> sa.TextualSelect:
+    """As text, since SQLAlchemy would take longer to build so many selects than SQLite takes to run them."""
+    query = " ".join(f'"{" ".join(phrase.words)}"{"*" * phrase.prefix}' for phrase in phrases)
+    each = [f"SELECT rowid AS id FROM {_name(number)} WHERE words MATCH :query" for number in numbers]
+    unions = (" UNION ALL ".join(each[at : at + MOST_IN_A_UNION]) for at in range(0, len(each), MOST_IN_A_UNION))
+    statement = sa.text(" UNION ALL ".join(f"SELECT id FROM ({union})" for union in unions))
+    return statement.bindparams(sa.bindparam("query", query, unique=True)).columns(sa.column("id"))
 
 
-def _command(connection: sa.Connection, name: str, argument: int | None = None) -> None:
-    connection.exec_driver_sql("INSERT INTO search_words (search_words, rank) VALUES (?, ?)", (name, argument))
+def _purge_a_part(batches: Batches) -> bool:
+    with batches.write() as connection:
+        stale = connection.execute(sa.select(_parts).where(_parts.c.removals > 0).limit(1)).first()
+        if stale is None:
+            return False
+        part, this = _part(stale.number), _parts.c.number == stale.number
+        if part.is_empty(connection):
+            part.drop(connection)
+            connection.execute(_parts.delete().where(this))
+            return True
+    part.forget_removed(batches)
+    with batches.write() as connection:
+        connection.execute(_parts.update().where(this, _parts.c.removals == stale.removals).values(removals=0))
+    return True
+
+
+def _part(number: int) -> Fts5:
+    return Fts5(_name(number))
+
+
+def _name(number: int) -> str:
+    return f"search_words_{number}"
+
+
+def _parts_with(connection: sa.Connection, entry_ids: sa.Select[int]) -> Sequence[int]:
+    return connection.scalars(sa.select(entry_ids.subquery().c[0].bitwise_rshift(PART_BITS)).distinct()).all()
