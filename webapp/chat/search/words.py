@@ -31,16 +31,25 @@ class _Foldings(dict[int, str]):
     """A table for `str.translate`. It goes by single characters, so that a hit can be traced back to the text."""
 
     def __missing__(self, code: int) -> str:
-        character = chr(code)
-        if not "\uac00" <= character <= "\ud7a3":  # A Korean syllable stays whole.
-            character = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", character).casefold())
-        folded = _IGNORED.sub("", character).translate(_UNDECOMPOSED)
+        folded = self._folded(chr(code))
         if code < 0x20000:  # Bounds the table.
             self[code] = folded
         return folded
 
+    def _folded(self, character: str) -> str:
+        if not "\uac00" <= character <= "\ud7a3":  # A Korean syllable stays whole.
+            character = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", character).casefold())
+        return _IGNORED.sub("", character).translate(_UNDECOMPOSED)
 
-_FOLDINGS = _Foldings()
+
+class _Spacings(_Foldings):
+    """Also makes a space of whatever is no part of a word."""
+
+    def _folded(self, character: str) -> str:
+        return _BETWEEN_WORDS.sub(" ", super()._folded(character))
+
+
+_FOLDINGS, _SPACINGS = _Foldings(), _Spacings()
 
 
 def fold(text: str) -> str:
@@ -52,7 +61,7 @@ def words_in(text: str) -> str:
     """With spaces between them. In unspaced script, each character starts a word of two."""
     text = unicodedata.normalize("NFC", text)
     pieces = (text[at : at + PIECE_CHARS] for at in range(0, len(text), PIECE_CHARS))
-    words = "".join(_BETWEEN_WORDS.sub(" ", fold(piece)) for piece in pieces)
+    words = "".join(piece.translate(_SPACINGS) for piece in pieces)
     return words if words.isascii() else _UNSPACED_RUN.sub(_pairs, words)
 
 
