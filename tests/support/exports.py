@@ -24,10 +24,17 @@ def encoded(value):
 
 
 def zipped(entries):
-    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
         for name, value in entries.items():
-            archive.writestr(name, encoded(value))
+            archive.writestr(zipfile.ZipInfo(name), encoded(value), zipfile.ZIP_DEFLATED)
     return packed.getvalue()
+
+
+def frame_files(entries):
+    """`sample("frames")` gives a text file as a string."""
+    return {
+        path: value.encode(errors="replace") if isinstance(value, str) else value for path, value in entries.items()
+    }
 
 
 def picture(size=(8, 8), kind="PNG"):

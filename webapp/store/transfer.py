@@ -1,15 +1,16 @@
 """Turns as an export holds them: whole, with their own ids and times."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import sqlalchemy as sa
 
 from webapp.protocol.events import Json
 from webapp.store import files
-from webapp.store.columns import metadata
 from webapp.store.conversations import Conversation
-from webapp.store.schema import replies, turns
+from webapp.store.schema import conversations, projects, replies, turns
+
+Owned = Literal["conversations", "projects", "files"]
 
 
 class WholeTurn(NamedTuple):
@@ -25,15 +26,27 @@ class WholeTurn(NamedTuple):
 
 
 _OF_TURN, _OF_REPLY = WholeTurn._fields[:4], WholeTurn._fields[4:]
-_WHOLE_TURN = (
+_WHOLE_TURNS = (
     sa.select(*turns.c[_OF_TURN], *replies.c[_OF_REPLY])
     .outerjoin(replies, replies.c.id == turns.c.id)
-    .where(turns.c.id == sa.bindparam("turn"))
+    .where(turns.c.id.in_(sa.bindparam("ids", expanding=True)))
 )
+_ADD_CONVERSATION, _ADD_TURNS, _ADD_REPLIES = conversations.insert(), turns.insert(), replies.insert()
+_OWNERS = {
+    table.name: sa.select(table.c.owner_id).where(table.c.id == sa.bindparam("id"))
+    for table in (conversations, projects, files.files)
+}
 
 
-def whole_turn(connection: sa.Connection, turn_id: str) -> WholeTurn:
-    return WholeTurn(*connection.execute(_WHOLE_TURN, {"turn": turn_id}).one())
+def whole_turns(connection: sa.Connection, turn_ids: Sequence[str]) -> list[WholeTurn]:
+    """In the order given, without any that have been erased meanwhile."""
+    found = {row.id: WholeTurn(*row) for row in connection.execute(_WHOLE_TURNS, {"ids": turn_ids})}
+    return [found[turn_id] for turn_id in turn_ids if turn_id in found]
+
+
+def add_conversation(connection: sa.Connection, conversation: Conversation) -> None:
+    """The caller must add its title's search entry."""
+    connection.execute(_ADD_CONVERSATION, conversation._asdict() | {"searchable": True})
 
 
 def add_turns(connection: sa.Connection, conversation: Conversation, new_turns: Sequence[WholeTurn]) -> None:
@@ -41,14 +54,13 @@ def add_turns(connection: sa.Connection, conversation: Conversation, new_turns: 
     shared = {"conversation_id": conversation.id, "owner_id": conversation.owner_id, "searchable": True}
     # Each table takes the fields that it has columns for.
     rows = [turn._asdict() | shared | {"role": "user" if turn.content else "assistant"} for turn in new_turns]
-    connection.execute(turns.insert(), rows)
+    connection.execute(_ADD_TURNS, rows)
     if reply_rows := [row for row in rows if row["role"] == "assistant"]:
-        connection.execute(replies.insert(), reply_rows)
+        connection.execute(_ADD_REPLIES, reply_rows)
     for turn in new_turns:
         if turn.content:
             files.attach(connection, conversation.owner_id, turn.id, turn.content["files"])
 
 
-def is_anothers(connection: sa.Connection, table_name: str, owner_id: str, row_id: str) -> bool:
-    table = metadata.tables[table_name]
-    return connection.scalar(sa.select(table.c.owner_id).where(table.c.id == row_id)) not in (None, owner_id)
+def owner_of(connection: sa.Connection, table: Owned, row_id: str) -> str | None:
+    return connection.scalars(_OWNERS[table], {"id": row_id}).first()

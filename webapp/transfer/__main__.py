@@ -13,8 +13,9 @@ from webapp.protocol.events import Json
 from webapp.store.migrate import open_database
 from webapp.transfer import export
 from webapp.transfer.delivery import Delivery
-from webapp.transfer.importer import Importer, Report
+from webapp.transfer.importer import Importer
 from webapp.transfer.intake import Intake
+from webapp.transfer.report import Report
 
 
 def main(job: str, data_dir: str, owner_id: str, name: str = "") -> None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from webapp.protocol.events import Json
 from webapp.transfer.foreign import Message
-from webapp.transfer.markdown import escaped, fenced
+from webapp.transfer.markup import escaped, fenced
 
 MOST_CHARS = 10_000_000  # Each small edit repeats its whole artifact. Past this, only the calls are kept.
 MOST_ARTIFACTS = 200
@@ -21,6 +21,10 @@ class Artifact(NamedTuple):
     title: str
     language: str
     text: str
+
+    @property
+    def markdown(self) -> str:
+        return f"**{escaped(self.title)}**\n\n{fenced(self.text, self.language)}"
 
 
 class Artifacts:
@@ -41,9 +45,7 @@ class Artifacts:
                 self._room -= len(written[1].text)
         self._after[message.id] = known
         for name, position in sorted(last_calls.items(), key=lambda item: -item[1]):
-            title, language, text = known[name]
-            shown = f"\n\n**{escaped(title)}**\n\n{fenced(text, language)}\n\n"
-            message.blocks.insert(position + 1, {"type": "text", "text": shown})
+            message.blocks.insert(position + 1, {"type": "text", "text": f"\n\n{known[name].markdown}\n\n"})
 
 
 def _written(block: Json, known: dict[str, Artifact]) -> tuple[str, Artifact] | None:

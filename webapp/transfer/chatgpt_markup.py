@@ -5,7 +5,8 @@ from typing import Any
 
 import msgspec
 
-from webapp.transfer.markdown import escaped, fenced, link
+from webapp.transfer.artifacts import Artifact
+from webapp.transfer.markup import fenced, link
 
 MARKER = re.compile("\ue200[^\ue200\ue201]*\ue201|【[^【】†]{1,20}†[^【】]{0,200}】|[\ue200-\ue206]")
 ENTITY_NAME = re.compile('\ue200entity\ue202\\["[^"]*", ?"([^"]*)"')
@@ -37,7 +38,7 @@ def canvas(call: str) -> str:
     match fields:
         case {"content": str(text)}:
             _, _, language = str(fields.get("type")).partition("/")
-            return f"**{escaped(str(fields.get('name') or 'Canvas'))}**\n\n{fenced(text, language or 'markdown')}"
+            return Artifact(str(fields.get("name") or "Canvas"), language or "markdown", text).markdown
         case {"updates": list(updates)}:
             texts = (each.get("replacement") for each in updates if isinstance(each, dict))
             return "\n\n".join(["**Canvas, updated**", *(fenced(text) for text in texts if isinstance(text, str))])

@@ -1,41 +1,21 @@
 """Converts claude.ai's conversations and projects."""
 
-import itertools
-import re
 from collections.abc import Iterator
-from typing import Any, Literal
+from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
 
+from webapp.chat.conversations import Tree
 from webapp.protocol.events import Json
 from webapp.transfer.artifacts import Artifacts
-from webapp.transfer.foreign import Attachments, Date, Message, assemble, seconds
+from webapp.transfer.claude_blocks import add_content
+from webapp.transfer.foreign import Attachments, Date, Message, assemble, keyword, ordered, seconds
 from webapp.transfer.intake import Intake, derived_id
 from webapp.transfer.records import ConversationRecord, FileRecord, ProjectRecord
-from webapp.transfer.trees import parents_first
+from webapp.transfer.report import Flaw
 
 ROOT = "00000000-0000-4000-8000-000000000000"
-PLATFORM_BLOCKS = ("injected_prompt_block", "token_budget", "flag")  # Nobody in the chat wrote these.
-UNSUPPORTED_NOTICE = re.compile(r"```\s*This block is not supported[^`]{0,100}```\n*")
-
-
-class Citation(Struct):
-    end_index: int | None = None
-    details: Json | None = None
-
-
-class Block(Struct):
-    type: str
-    text: str | None = None
-    citations: list[Citation] | None = None
-    thinking: str | None = None
-    id: str | None = None
-    name: str | None = None
-    input: Any = None
-    tool_use_id: str | None = None
-    content: Any = None
-    is_error: bool | None = None
 
 
 class Attached(Struct):
@@ -44,7 +24,7 @@ class Attached(Struct):
 
 
 class ChatMessage(Struct):
-    sender: Literal["human", "user", "assistant"]
+    sender: str
     uuid: str | None = None
     parent_message_uuid: str | None = None
     created_at: Date = None
@@ -52,6 +32,10 @@ class ChatMessage(Struct):
     content: list[Json] | None = None
     attachments: list[Attached] | None = None
     files: list[Attached] | None = None
+
+    def __post_init__(self) -> None:
+        if keyword(self.sender) not in ("human", "user", "assistant"):
+            raise ValueError(f"The sender {self.sender!r:.40} is neither human nor assistant")
 
 
 class Chat(Struct):
@@ -80,24 +64,30 @@ class Project(Struct):
     docs: list[Document] | None = None
 
 
+Entry = TypeVar("Entry", ChatMessage, Document)
+
+
 def project(fields: Json) -> Iterator[FileRecord | ProjectRecord]:
     source = msgspec.convert(fields, Project, strict=False)
     record = ProjectRecord(_id(source.uuid), source.name or "Untitled project", source.prompt_template or "")
-    for position, document in enumerate(source.docs or ()):
+    for document_id, document in _by_id(source.docs).items():
         if document.content:
-            record.files.append(derived_id(record.id, document.uuid or str(position)))
+            record.files.append(derived_id(record.id, document_id))
             yield FileRecord(record.files[-1], document.filename or "", document.content.replace("\0", "").encode())
     yield record
 
 
-def conversation(fields: Json, intake: Intake) -> ConversationRecord:
+def conversation(fields: Json, intake: Intake, flaws: set[Flaw]) -> ConversationRecord:
     chat = msgspec.convert(fields, Chat, strict=False)
-    sources = {each.uuid or str(position): each for position, each in enumerate(chat.chat_messages or ())}
+    sources = _by_id(chat.chat_messages)
+    if chat.current_leaf_message_uuid and chat.current_leaf_message_uuid not in sources:
+        flaws.add(Flaw.NO_BRANCH)
     attachments, artifacts, messages = Attachments(intake, _id(chat.uuid)), Artifacts(), []
-    for message_id, parent_id in parents_first(_parents(sources)).items():
+    for message_id, parent_id in ordered(_parents(sources, flaws), flaws).items():
         source = sources[message_id]
-        message = Message(message_id, parent_id, source.sender != "assistant", seconds(source.created_at), chat.model)
-        _add_content(message, source)
+        is_prompt = keyword(source.sender) != "assistant"
+        message = Message(message_id, parent_id, is_prompt, seconds(source.created_at), chat.model)
+        add_content(message, source.content or [], source.text or "", flaws)
         _add_files(message, source, attachments)
         artifacts.show(message)
         messages.append(message)
@@ -111,72 +101,25 @@ def _id(uuid: str) -> str:
     return derived_id("claude.ai", uuid)
 
 
-def _parents(sources: dict[str, ChatMessage]) -> dict[str, str | None]:
+def _by_id(entries: list[Entry] | None) -> dict[str, Entry]:
+    """One that has no id, or the id of a different one, goes by its position."""
+    found: dict[str, Entry] = {}
+    for position, entry in enumerate(entries or ()):
+        key = entry.uuid or str(position)
+        while found.setdefault(key, entry) != entry:
+            key += f"/{position}"
+    return found
+
+
+def _parents(sources: dict[str, ChatMessage], flaws: set[Flaw]) -> Tree:
     """Where a parent is not named, as in older exports, or not there, the message before stands in for it."""
-    parents: dict[str, str | None] = {}
+    parents: Tree = {}
     for previous_id, (message_id, source) in zip([None, *sources], sources.items(), strict=False):
         named = source.parent_message_uuid
         parents[message_id] = None if named == ROOT else named if named in sources else previous_id
+        if named and parents[message_id] not in (named, None):
+            flaws.add(Flaw.NO_PARENT)
     return parents
-
-
-def _add_content(message: Message, source: ChatMessage) -> None:
-    blocks = [fields for fields in source.content or () if fields.get("type") not in PLATFORM_BLOCKS]
-    for fields in blocks:
-        block = msgspec.convert(fields, Block, strict=False)
-        if block.type == "text" and message.is_prompt:
-            message.say(block.text or "")
-        elif block.type == "text":
-            message.blocks += _cited_text(block.text or "", block.citations or [])
-        elif block.type == "thinking":
-            message.think(block.thinking or "")
-        elif block.type == "tool_use":
-            call = {"id": block.id or f"call-{len(message.blocks)}", "name": block.name or "Tool"}
-            message.blocks.append(
-                {"type": "tool_use", **call, "input": block.input if isinstance(block.input, dict) else {}}
-            )
-        elif block.type == "tool_result":
-            _add_result(message, block)
-        elif not message.is_prompt:
-            message.blocks.append({name: value for name, value in fields.items() if value is not None})
-        elif block.text:  # Such as a voice note.
-            message.say(block.text)
-    # The flat text mixes in whatever else the blocks hold, so it counts only where they hold nothing.
-    injected = any(fields.get("type") == "injected_prompt_block" for fields in source.content or ())
-    if not (message.blocks or injected):
-        message.say(UNSUPPORTED_NOTICE.sub("", source.text or ""))
-
-
-def _cited_text(text: str, citations: list[Citation]) -> Iterator[Json]:
-    """A block ends where a citation does, as in the API."""
-    cited: dict[int, list[Json]] = {}
-    for citation in citations:
-        if isinstance(url := (citation.details or {}).get("url"), str):
-            end = citation.end_index if citation.end_index and 0 < citation.end_index < len(text) else len(text)
-            source = {"type": "web_search_result_location", "url": url, "title": None, "cited_text": ""}
-            cited.setdefault(end, []).append(source)
-    for start, end in itertools.pairwise(sorted({0, *cited, len(text)})):
-        yield {"type": "text", "text": text[start:end]} | ({"citations": cited[end]} if end in cited else {})
-
-
-def _add_result(message: Message, block: Block) -> None:
-    """In older exports a result has no id, and follows its call."""
-    calls = (each["id"] for each in reversed(message.blocks) if each["type"] == "tool_use")
-    if call_id := block.tool_use_id or next(calls, None):
-        parts = block.content if isinstance(block.content, list) else [block.content or ""]
-        message.tool_results[call_id] = {
-            "content": list(map(_result_part, parts)),
-            "is_error": bool(block.is_error),
-        }
-
-
-def _result_part(part: object) -> Json:
-    match part:
-        case {"type": "knowledge", "url": str(url), "title": str(title)}:
-            return {"type": "web_search_result", "url": url, "title": title}
-        case str(text) | {"type": "text", "text": str(text)}:
-            return {"type": "text", "text": text}
-    return {"type": "text", "text": msgspec.json.encode(part).decode()}
 
 
 def _add_files(message: Message, source: ChatMessage, attachments: Attachments) -> None:
@@ -185,8 +128,12 @@ def _add_files(message: Message, source: ChatMessage, attachments: Attachments) 
         return
     extracted = source.attachments or []
     names = {each.file_name for each in extracted}
-    for position, each in enumerate(
-        [*extracted, *(each for each in source.files or () if each.file_name not in names)]
-    ):
+    documents = [
+        Attached(str(each.get("title") or "Document"))
+        for each in source.content or ()
+        if keyword(each.get("type")) == "document"
+    ]
+    others = [each for each in source.files or documents if each.file_name not in names]
+    for position, each in enumerate([*extracted, *others]):
         read = each.extracted_content.replace("\0", "").encode if each.extracted_content else None
         attachments.attach(message, f"{message.id}:{position}", each.file_name or "Pasted text", read)

@@ -13,6 +13,7 @@ from typing import IO, NamedTuple
 
 from webapp.errors import Refusal
 from webapp.transfer.json_items import Unreadable
+from webapp.transfer.records import Broken
 
 MAX_UNPACKED_BYTES = 20_000_000_000
 MAX_RATIO, RATIO_FREE_BYTES = 200, 100_000_000
@@ -22,13 +23,16 @@ MAX_DIRECTORY_BYTES = 20_000_000
 CHUNK_BYTES = 1 << 18
 
 ZIP_START = (b"PK\x03\x04", b"PK\x05\x06")
-ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError)
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)
 ASSET_ID = re.compile(r"file[-_][A-Za-z0-9]{6,}")
 # Accounts, sign-ins and the like. They are left unread.
 NOT_CHATS = re.compile(
-    r"(^|/)(__macosx|memories|artifacts|feedback)/|(^|/)(\.[^/]*|(users?|user_settings|login_history|memories|ads"
-    r"|message_feedback|shared_conversations|group_chats|library_files|conversation_asset_file_names)\.json)$"
+    r"(^|/)(__macosx/|artifacts/[^/]+/data/|(memories|feedback)/(?!conversations)[^/]*$|\.[^/]*$|(users?|user_settings"
+    r"|login_history|memories|ads|message_feedback|shared_conversations|group_chats|library_files"
+    r"|conversation_asset_file_names)\.json$)"
 )
+FRAME_FILE = re.compile(r"/artifacts/([^/]+)/(page\.md|versions/.*[^/])$")
+OWN_NAMES = ("conversations", "projects", "rillet", "artifact.json")
 
 
 class Member(NamedTuple):
@@ -36,11 +40,12 @@ class Member(NamedTuple):
     size: int
     open: Callable[[], IO[bytes]]
     chosen: bool = False  # By the user, rather than found in an archive or a folder.
+    zipped: bool = False
 
     @property
     def expected(self) -> bool:
         """Whether it is a problem if this cannot be read."""
-        return self.chosen or self.name.lower().startswith(("conversations", "projects", "rillet"))
+        return self.chosen or self.name.lower().startswith(OWN_NAMES) or self.path.endswith(f"/projects/{self.name}")
 
     @property
     def name(self) -> str:
@@ -51,8 +56,21 @@ class Member(NamedTuple):
             with self.open() as stream:
                 while chunk := stream.read(CHUNK_BYTES):
                     yield chunk
-        except (*ZIP_ERRORS, OSError) as error:
+        except ZIP_ERRORS as error:
             raise Unreadable(f"cannot be read ({getattr(error, 'strerror', None) or error})") from error
+
+    def verify(self) -> None:
+        """A zip's checksum comes last, and garbled text that was imported by then would never be replaced."""
+        for _ in self.chunks() if self.zipped else ():
+            pass
+
+    def read(self, most_bytes: int) -> bytes:
+        if self.size > most_bytes:
+            raise Broken(f"It is larger than the limit of {most_bytes / 1e6:g} MB.")
+        try:
+            return b"".join(self.chunks())
+        except Unreadable as error:
+            raise Broken(f"It {error}.") from error
 
 
 class Delivery(contextlib.ExitStack):
@@ -62,6 +80,7 @@ class Delivery(contextlib.ExitStack):
         super().__init__()
         self.documents: list[Member] = []
         self.assets: dict[str, Member] = {}  # ChatGPT's uploads and images, by id.
+        self.frames: dict[str, dict[str, Member]] = {}  # The files of claude.ai's artifacts, by id and then path.
         self._scratch = scratch
         self._entries = self._packed_bytes = self._unpacked_bytes = 0
 
@@ -103,22 +122,32 @@ class Delivery(contextlib.ExitStack):
             raise Refusal(f"The export has zips inside zips more than {MAX_ZIP_DEPTH} deep.", 413)
         try:
             archive = self.enter_context(zipfile.ZipFile(_ModestReader(file)))
-        except (*ZIP_ERRORS, OSError, ValueError):
+        except ZIP_ERRORS:
             raise Refusal(f"{name} is a zip that is cut short or damaged. Download it again.") from None
         for entry in archive.infolist():
             # Other methods than these unpack without a bound on memory.
             if entry.flag_bits & 1 or entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 raise Refusal(f"{name} has a password or an unusual compression. Unpack it, and import that.")
             path = entry.filename.replace("\\", "/")
-            self._sort(Member(f"{name}/{path}", entry.file_size, functools.partial(archive.open, entry)), depth)
+            opener = functools.partial(archive.open, entry)
+            member = Member(f"{name}/{path}", entry.file_size, opener, zipped=True)
+            try:
+                opener().close()
+            except ZIP_ERRORS:  # Its name cannot be trusted, so it may have held conversations.
+                self.documents.append(member._replace(chosen=True))
+                self._count_entry()
+            else:
+                self._sort(member, depth)
 
     def _sort(self, member: Member, depth: int) -> None:
-        if (entries := self._entries + 1) > MAX_ENTRIES:
-            raise _too_many_entries()
-        self._entries, path = entries, member.path.lower()
+        self._count_entry()
+        path = member.path.lower()
         if NOT_CHATS.search(path):
             return
-        if asset_id := ASSET_ID.match(member.name):
+        if frame := FRAME_FILE.search("/" + member.path):
+            self._count(member.size)
+            self.frames.setdefault(frame[1], {})[frame[2]] = member
+        elif asset_id := ASSET_ID.match(member.name):
             self.assets[asset_id[0]] = member
         elif path.endswith(".json"):
             self._count(member.size)
@@ -137,6 +166,11 @@ class Delivery(contextlib.ExitStack):
         except (Unreadable, OSError) as error:
             raise Refusal(f"{member.path} cannot be unpacked: {error}.") from error
         return copy
+
+    def _count_entry(self) -> None:
+        self._entries += 1
+        if self._entries > MAX_ENTRIES:
+            raise _too_many_entries()
 
     def _count(self, size: int) -> None:
         self._unpacked_bytes += size

@@ -19,6 +19,7 @@ from webapp.replies.transcript import Transcript
 from webapp.store import conversations, files, members, projects, transfer, turns
 from webapp.store.conversations import Conversation
 from webapp.store.database import Database
+from webapp.store.transfer import WholeTurn
 from webapp.transfer import installation
 from webapp.transfer.records import (
     SO_FAR,
@@ -34,6 +35,7 @@ from webapp.transfer.records import (
 from webapp.transfer.trees import parents_first
 
 RECORD_BYTES = 4_000_000  # Keeps each record far below what an import takes.
+TURNS_PER_READ = 50
 UNFINISHED = {"type": "exported", "message": "This reply was still being written when it was exported."}
 
 
@@ -64,14 +66,19 @@ def one_conversation(connection: sa.Connection, conversation: Conversation) -> b
     return b"".join(_as_array(_Reader(connection, conversation.owner_id).conversation(conversation)))
 
 
-def read_turn(connection: sa.Connection, turn_id: str) -> Prompt | Answer:
-    row = transfer.whole_turn(connection, turn_id)
+def read_turns(connection: sa.Connection, turn_ids: Sequence[str]) -> Iterator[Prompt | Answer]:
+    for start in range(0, len(turn_ids), TURNS_PER_READ):
+        for row in transfer.whole_turns(connection, turn_ids[start : start + TURNS_PER_READ]):
+            yield _turn(connection, row)
+
+
+def _turn(connection: sa.Connection, row: WholeTurn) -> Prompt | Answer:
     place = (row.id, row.parent_id, row.created_at)
     if row.content:
         return Prompt(*place, row.content["text"], row.content["files"])
     if row.outcome:
         return Answer(*place, row.outcome, cast(Status, row.status), row.cost, row.request, row.log)
-    catch_up(connection, turn_id, log := Log())
+    catch_up(connection, row.id, log := Log())
     outcome = Transcript.of(log.entries()).contents() | {"error": UNFINISHED, "summary": None}
     ended = log.compressed(reply_end(len(log.frames) + 1, "interrupted", outcome))
     return Answer(row.id + SO_FAR, *place[1:], outcome, "interrupted", None, row.request, ended)
@@ -101,14 +108,13 @@ class _Reader:
         fields: Json = conversation._asdict() | {"settings": Options(**conversation.settings)}
         del fields["owner_id"]
         record, size = ConversationRecord(**fields), 0
-        for turn_id in parents_first(turns.tree(self._connection, conversation.id)):
+        for turn in read_turns(self._connection, list(parents_first(turns.tree(self._connection, conversation.id)))):
             if size > RECORD_BYTES:
                 yield record
                 record, size = ConversationRecord(**fields), 0
-            turn = read_turn(self._connection, turn_id)
             if isinstance(turn, Prompt):
                 yield from self._files(turn.files)
-            if turn_id == conversation.leaf_id:
+            if conversation.leaf_id in (turn.id, turn.id.removesuffix(SO_FAR)):
                 record.leaf_id = turn.id
             record.turns.append(turn)
             size += len(msgspec.json.encode(turn))

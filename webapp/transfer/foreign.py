@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from webapp.chat.conversations import newest_leaf
+from webapp.chat.conversations import Tree, newest_leaf
 from webapp.chat.titles import title_from
 from webapp.media.kinds import TEXT
 from webapp.protocol.events import Json
@@ -15,6 +15,8 @@ from webapp.store.files import File
 from webapp.transfer.files import checked
 from webapp.transfer.intake import Intake, derived_id
 from webapp.transfer.records import Answer, Broken, ConversationRecord, Prompt
+from webapp.transfer.report import Flaw
+from webapp.transfer.trees import parents_first
 
 # A conversation takes images and PDFs up to these, which leave room to go on with it on any model.
 MOST_MEDIA_BYTES, MOST_PICTURES = 15_000_000, 80
@@ -76,6 +78,20 @@ class Attachments:
             self._media_bytes, self._pictures = size, pictures
 
 
+def keyword(value: object) -> str:
+    """A role or a type, which a script may have written again in another case."""
+    return value.strip().lower() if isinstance(value, str) else ""
+
+
+def ordered(parents: Tree, flaws: set[Flaw]) -> Tree:
+    """Parents first. A lone root may name a parent that is not there, since that changes nothing."""
+    tree = parents_first(parents)
+    roots = [node for node, parent in tree.items() if parent is None]
+    if any(parents[root] in parents or (parents[root] and len(roots) > 1) for root in roots):
+        flaws.add(Flaw.NO_PARENT)
+    return tree
+
+
 def seconds(date: Date) -> float | None:
     """From ISO 8601, which is in UTC unless it says otherwise, or from Unix seconds or milliseconds."""
     if not date:
@@ -99,12 +115,15 @@ def assemble(
     chosen_id: str | None,
 ) -> ConversationRecord:
     """`messages` has parents first, and `dates` says when the conversation began and last changed."""
+    all_parents = {each.id: each.parent_id for each in messages}
     messages = _without_blank_ends(messages)
     began, changed = map(seconds, dates)
     began = began or min((each.created_at for each in messages if each.created_at), default=changed) or time.time()
     times = _times(messages, began)
     parents = {each.id: each.parent_id for each in sorted(messages, key=lambda each: times[each.id])}
-    leaf_id = chosen_id if chosen_id in parents else newest_leaf(parents)
+    while chosen_id and chosen_id not in parents:  # The branch ends in blanks.
+        chosen_id = all_parents.get(chosen_id)
+    leaf_id = chosen_id if chosen_id and chosen_id not in parents.values() else newest_leaf(parents, chosen_id)
     ids = {message_id: derived_id(conversation_id, message_id) for message_id in parents}
     return ConversationRecord(
         conversation_id,

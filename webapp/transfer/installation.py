@@ -49,7 +49,10 @@ class Installation:
         if record.table not in rows.TABLES:
             raise Broken(f"Rillet imports no table called {record.table!r:.40}")
         with self._database.write() as connection:
-            self.added[record.table] += rows.add_missing(connection, record.table, record.rows)
+            try:
+                self.added[record.table] += rows.add_missing(connection, record.table, record.rows)
+            except (OverflowError, sa.exc.DataError):
+                raise Broken(f"a row of {record.table} has a value that cannot be stored") from None
 
     def intake_for(self, owner_id: str) -> Intake:
         if owner_id not in self._intakes:

@@ -3,14 +3,14 @@
 import codecs
 import itertools
 import json
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
 import ijson
 
-from webapp.protocol.events import Json
+from webapp.protocol.events import Json, well_formed
 from webapp.transfer.records import Broken
 
 MAX_ITEM_BYTES = 40_000_000
@@ -18,8 +18,6 @@ MAX_DEPTH = 100
 BYTES_PER_VALUE = 24  # What each value counts for, besides its text, so that many small ones have a limit too.
 
 TOO_LARGE = f"it is larger than the limit of {MAX_ITEM_BYTES / 1e6:g} MB"
-SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
-ESCAPES = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)
 
 STARTS: dict[str, type] = {"start_map": dict, "start_array": list}
 ENDS = ("end_map", "end_array")
@@ -87,6 +85,8 @@ def _value(first: Event, events: Iterator[Event], room: _Room) -> object:
             left -= BYTES_PER_VALUE + len(value) if kind == "string" else BYTES_PER_VALUE
             if opens := STARTS.get(kind):
                 value = opens()
+            elif type(value) is Decimal:
+                value = float(value)
             if type(container) is dict:
                 container[key] = value
             else:
@@ -113,7 +113,8 @@ def _pass_over(events: Iterator[Event], depth: int) -> None:
 
 def _events(chunks: Iterable[bytes]) -> Iterator[Event]:
     events = ijson.sendable_list()
-    parser = ijson.basic_parse_coro(events, use_float=True, multiple_values=True)
+    # With `use_float`, one integer beyond 64 bits would end the reading.
+    parser = ijson.basic_parse_coro(events, multiple_values=True)
     held, silent = "", 0
     try:
         for text in _decoded(chunks):
@@ -122,34 +123,35 @@ def _events(chunks: Iterable[bytes]) -> Iterator[Event]:
             # No escape goes on past a quote, so none is cut in two.
             before, quote, after = text.rpartition('"')
             if quote:
-                parser.send(_well_formed(held + before + quote))
+                parser.send(well_formed(held + before + quote))
                 held = ""
             held += after
             silent = 0 if events else silent
             yield from events
             events.clear()
-        parser.send(_well_formed(held + " "))
+        parser.send(well_formed(held + " "))
         parser.close()
-    except UnicodeDecodeError:
-        raise Unreadable("is neither a zip nor JSON in UTF-8") from None
     except ijson.JSONError as error:
         yield from events
-        cause = str(error).splitlines()[0].rpartition("error: ")[2].rstrip(".")
-        if "premature EOF" in cause:
-            raise Unreadable("is cut short. Download it again") from None
-        raise Unreadable(f"is not well-formed JSON ({cause})") from None
+        raise Unreadable(_cause(error)) from None
+    except (ArithmeticError, SystemError):  # The latter is how ijson passes on Python's refusal of a huge integer.
+        raise Unreadable("holds a number that is too large") from None
     yield from events
+
+
+def _cause(error: ijson.JSONError) -> str:
+    said = error.args[0]  # Bytes, if its quotation of the file cuts a character in two.
+    line = (said.decode(errors="replace") if isinstance(said, bytes) else said).splitlines()[0]
+    cause = line.rpartition("error: ")[2].rstrip(".")
+    return "is cut short. Download it again" if "premature EOF" in cause else f"is not well-formed JSON ({cause})"
 
 
 def _decoded(chunks: Iterable[bytes]) -> Iterator[str]:
     decoder = None
     for chunk in chunks:
         decoder = decoder or codecs.getincrementaldecoder(json.detect_encoding(chunk))()
-        yield decoder.decode(chunk)
-
-
-def _well_formed(text: str) -> bytes:
-    """Half a surrogate pair, which an emoji that was cut leaves behind, becomes U+FFFD."""
-    if SURROGATE.search(text):
-        text = ESCAPES.sub(lambda escape: escape[1] or "\ufffd", text)
-    return text.encode()
+        try:
+            yield decoder.decode(chunk)
+        except UnicodeDecodeError as error:  # What comes before the damage is still good.
+            yield error.object[: error.start].decode(error.encoding).removeprefix("\ufeff")
+            raise Unreadable("is neither a zip nor JSON in UTF-8") from None

@@ -7,7 +7,8 @@ import sqlalchemy as sa
 
 from webapp.store import files, turns
 from webapp.store.conversations import Conversation
-from webapp.transfer.export import read_turn
+from webapp.transfer.export import read_turns
+from webapp.transfer.markup import escaped, link
 from webapp.transfer.records import Answer, Prompt
 
 FENCE = re.compile(r"^ {0,3}(`{3,}(?!.*`)|~{3,})(.*)$", re.MULTILINE)
@@ -16,25 +17,9 @@ ENDINGS = {"stopped": "Stopped.", "failed": "Failed.", "interrupted": "Interrupt
 
 def document(connection: sa.Connection, conversation: Conversation) -> bytes:
     parts = [f"# {escaped(conversation.title)}"]
-    for turn_id in turns.path_to(turns.tree(connection, conversation.id), conversation.leaf_id):
-        turn = read_turn(connection, turn_id)
+    for turn in read_turns(connection, turns.path_to(turns.tree(connection, conversation.id), conversation.leaf_id)):
         parts += _prompt(connection, conversation.owner_id, turn) if isinstance(turn, Prompt) else _answer(turn)
     return ("\n\n".join(filter(None, parts)) + "\n").encode()
-
-
-def escaped(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>#&~$]", r"\\\g<0>", " ".join(text.split()))
-
-
-def fenced(code: str, language: str = "") -> str:
-    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", code)), default=0))
-    return f"{fence}{re.sub(r'[^A-Za-z0-9+#-]', '', language)}\n{code.rstrip()}\n{fence}"
-
-
-def link(title: str, url: str) -> str:
-    if not re.fullmatch(r"https?://[^\s<>\\]+", url):
-        return escaped(title)
-    return f"[{escaped(title)}](<{url}>)"
 
 
 def _prompt(connection: sa.Connection, owner_id: str, prompt: Prompt) -> Iterator[str]:
@@ -49,11 +34,11 @@ def _answer(answer: Answer) -> Iterator[str]:
     model = messages[-1].get("model") if messages else None
     yield f"## Assistant ({escaped(str(model))})" if model else "## Assistant"
     run = ""
-    sources: dict[str, str | None] = {}
+    sources: dict[str, str] = {}
     for block in (block for message in messages for block in message["content"]):
         if block["type"] == "text":
             run += block["text"]
-            sources |= {each["url"]: each.get("title") for each in block.get("citations") or () if each.get("url")}
+            sources |= _sources(block.get("citations"))
             continue
         yield _closed(run)
         run = ""
@@ -61,9 +46,17 @@ def _answer(answer: Answer) -> Iterator[str]:
             yield f"*Used the tool {escaped(str(block.get('name')))}.*"
     yield _closed(run)
     if sources:
-        yield "Sources:\n\n" + "\n".join(f"- {link(title or url, url)}" for url, title in sources.items())
+        yield "Sources:\n\n" + "\n".join(f"- {link(title, url)}" for url, title in sources.items())
     if answer.status in ENDINGS:
         yield f"*{ENDINGS[answer.status]}*"
+
+
+def _sources(citations: object) -> Iterator[tuple[str, str]]:
+    """Each web page's address and title. An imported reply's citations may have any shape."""
+    for citation in citations if isinstance(citations, list) else ():
+        match citation:
+            case {"url": str(url), **rest} if url:
+                yield url, str(rest.get("title") or url)
 
 
 def _closed(text: str) -> str:

@@ -51,7 +51,7 @@ def test_a_claude_export_keeps_what_was_said_and_can_be_continued(start_rillet, 
 
     continued = library.read(chats["Moss"]["id"])
     library.delete(chats["An older export"]["id"])
-    assert counts(library.import_(delivered)) == [0, 0, 3, 0]
+    assert counts(library.import_(delivered)) == [1, 0, 2, 0]
     assert by_title(library) == chats | {"Moss": continued}
 
 

@@ -10,9 +10,10 @@ from webapp.accounts import members
 from webapp.cli.options import data_dir_option
 from webapp.store.migrate import open_database
 from webapp.transfer.delivery import Delivery
-from webapp.transfer.importer import Importer, Report
+from webapp.transfer.importer import Importer
 from webapp.transfer.installation import Installation
 from webapp.transfer.intake import Intake
+from webapp.transfer.report import Report
 
 STEPS = 1000
 ADDED = {"members": "Accounts", "app_keys": "App keys", "budgets": "Budgets", "ledger": "Lines of usage"}

@@ -2,56 +2,14 @@
 
 import io
 import json
-import tempfile
 import zipfile
 
 import pytest
 
 from tests.support.exports import SAMPLES, claude_chat, encoded, picture, sample, zipped
+from tests.support.importing import Store, counts
 from webapp.errors import Refusal
-from webapp.settings import Settings
-from webapp.store.migrate import open_database
-from webapp.transfer import delivery, export, foreign, json_items
-from webapp.transfer.delivery import Delivery
-from webapp.transfer.importer import Importer
-from webapp.transfer.intake import Intake
-
-
-class Store:
-    def __init__(self, folder):
-        self.folder, self.database = folder, open_database(Settings(data_dir=folder))
-
-    def import_(self, value, owner="local"):
-        with Delivery(self.folder) as delivered, tempfile.TemporaryFile() as file:
-            file.write(encoded(value))
-            delivered.add_file("upload", file)
-            return Importer(Intake(self.database, owner), delivered, lambda _: None).run()
-
-    def records(self, owner="local"):
-        return json.loads(b"".join(export.everything(self.database, owner)))
-
-    def chats(self, owner="local"):
-        return {each["title"]: each for each in self.records(owner) if each["type"] == "conversation"}
-
-    def branch(self, title):
-        """The texts of the chosen branch."""
-        chat = self.chats()[title]
-        turns, turn_id, texts = {turn["id"]: turn for turn in chat["turns"]}, chat["leaf_id"], []
-        while turn := turns.get(turn_id):
-            blocks = turn["outcome"]["messages"][0]["content"] if "outcome" in turn else [turn]
-            texts.insert(0, "".join(block.get("text", "") for block in blocks))
-            turn_id = turn["parent_id"]
-        return texts
-
-
-@pytest.fixture
-def store(tmp_path):
-    return Store(tmp_path / "store")
-
-
-def counts(report):
-    return report.imported, report.updated, report.skipped, report.failed
-
+from webapp.transfer import delivery, foreign, json_items
 
 CLAUDE = (SAMPLES / "claude.json").read_text("utf-8")
 PACKAGINGS = {
@@ -124,11 +82,49 @@ def test_a_conversation_past_the_size_limit_is_passed_over(store):
     assert "limit of 40 MB" in report.problems[0]
 
 
-@pytest.mark.parametrize(("ending", "cause"), [(b'{"uuid": "\xe9\x9b', "cut short"), (b"{oops}]", "not well-formed")])
+@pytest.mark.parametrize(
+    ("ending", "cause"),
+    [(b'{"uuid": "\xe9\x9b', "cut short"), (b"{oops}]", "not well-formed"), (b'"caf\xe9"]', "UTF-8")],
+)
 def test_what_comes_before_the_damage_is_kept(store, ending, cause):
     report = store.import_(b"[" + encoded(claude_chat("whole", "Hi")) + b"," + ending)
     assert counts(report) == (1, 0, 0, 1)
     assert cause in report.problems[0]
+    assert "Nothing after item 1 was read" in report.problems[0]
+
+
+def test_a_number_beyond_64_bits_is_kept_exactly(store):
+    chat = claude_chat("a", "Hi", "Hello")
+    chat["chat_messages"][1]["content"].append({"type": "tool_use", "input": {"n": 10**25, "share": 0.1}})
+    assert counts(store.import_([chat, claude_chat("b", "Hi")])) == (2, 0, 0, 0)
+    assert store.chats()["a"]["turns"][1]["outcome"]["messages"][0]["content"][1]["input"] == {
+        "n": 10**25,
+        "share": 0.1,
+    }
+
+
+@pytest.mark.parametrize(("old", "new"), [(b"Peat", b"Meat"), (b"-001.json", b"-001.jsom")])
+def test_a_part_of_a_zip_that_is_garbled_is_reported_and_none_of_it_is_kept(store, monkeypatch, old, new):
+    monkeypatch.setattr(delivery, "CHUNK_BYTES", 100)
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        archive.writestr("conversations-000.json", encoded([claude_chat("whole", "Hi")]))
+        archive.writestr("conversations-001.json", encoded([claude_chat("a", "Peat"), claude_chat("b", "x" * 9000)]))
+    report = store.import_(new.join(packed.getvalue().rsplit(old, 1)))
+    assert (counts(report), list(store.chats())) == ((1, 0, 0, 1), ["whole"])
+    assert "cannot be read" in report.problems[0]
+
+
+def test_conversations_in_an_unknown_format_are_counted_and_a_broken_project_is_not(store):
+    entries = {
+        "feedback/conversations-000.json": [claude_chat("whole", "Hi")],
+        "conversations-001.json": [{"title": "Newer", "nodes": []}],
+        "design_chats/d.json": {"uuid": "d", "project": {}, "messages": []},
+        "projects/p.json": {"uuid": "p", "name": "Bog", "docs": 5},
+    }
+    report = store.import_(zipped(entries))
+    assert counts(report) == (1, 0, 0, 2)
+    for cause, problem in zip(("project “Bog”", "“Newer”", "Claude Design"), report.problems, strict=True):
+        assert cause in problem
 
 
 def nested_zips(depth):
@@ -194,25 +190,3 @@ def test_two_members_can_import_the_same_export(store):
     assert store.records("ann") == before
     assert [each["type"] for each in store.records("bo")] == [each["type"] for each in before]
     assert store.chats("bo")["Ferns"]["project_id"] not in (None, store.chats("ann")["Ferns"]["project_id"])
-
-
-def test_a_long_conversation_is_exported_in_parts_and_counted_once(store, tmp_path, monkeypatch):
-    monkeypatch.setattr(export, "RECORD_BYTES", 100)
-    store.import_(sample("claude"))
-    assert sum(each["type"] == "conversation" for each in store.records()) > 4
-    copy = Store(tmp_path / "copy")
-    assert counts(copy.import_(store.records())) == (2, 0, 0, 0)
-    assert copy.records() == store.records()
-
-
-@pytest.mark.parametrize(
-    "damage",
-    [{"parent_id": "gone"}, {"log": "AAAA"}, {"outcome": {"messages": 1}}, {"request": {"parameters": 1}}],
-)
-def test_a_damaged_turn_of_our_own_fails_its_conversation(store, tmp_path, damage):
-    store.import_([claude_chat("a", "One", "Two")])
-    records = store.records()
-    records[-1]["turns"][-1] |= damage
-    copy = Store(tmp_path / "copy")
-    assert counts(copy.import_(records)) == (0, 0, 0, 1)
-    assert copy.chats() == {}
