@@ -54,6 +54,18 @@ def test_text_survives_one_byte_reads(api, claude_mock, newline):
     assert stream.text == text_of(api.read(stream.id)) == text
 
 
+def test_a_nul_and_a_title_cut_among_emoji_are_saved_found_exported_and_sent_again(api, claude_mock):
+    text = "nul\0zebra" + "👩🏽‍🚒" * 30
+    stream = api.ask(text)
+    stream.finish()
+    assert api.ask(conversation_id=stream.conversation_id).finish()["status"] == "complete"
+    assert roles_and_texts(claude_mock.requests()[-1])[0] == ("user", text)
+    [found] = api.call("GET", "/api/conversations?q=zebra")["conversations"]
+    assert re.fullmatch("nul zebra[👩🏽‍🚒]+…", found["title"])
+    _, export = api.send("GET", f"/api/conversations/{found['id']}/export")
+    assert text in export.read().decode()
+
+
 def test_an_abridged_stream_completes(api, claude_mock):
     claude_mock.queue(sse='data: {"type": "content_block_delta", "delta": {"type": "text_delta", "text": "Hi"}}\n\n'
                       'data: {"type": "message_stop"}\n\n')  # fmt: skip

@@ -151,10 +151,15 @@ def test_an_approval_that_never_comes_ends_the_reply(start_rillet, claude_mock):
     carries_on(library, claude_mock, reply)
 
 
-def test_a_shutdown_does_not_wait_for_an_approval(start_rillet, claude_mock):
+def test_a_shutdown_does_not_wait_for_an_approval_and_the_call_gets_an_error_result(start_rillet, claude_mock):
     server = start_rillet(env={"RILLET_SHUTDOWN_SECONDS": "3600"})
     claude_mock.queue(blocks=[TOKYO], stop_reason="tool_use")
     reply = LiveReply.ask(Library(server), settings={"tools": True})
     reply.next("reply_approval")
     assert server.stop() == 0
     reply.end("interrupted")
+
+    restarted = Library(start_rillet(data_dir=server.data_dir))
+    carries_on(restarted, claude_mock, reply)
+    _, asked, answered, _ = (message["content"][0] for message in claude_mock.requests()[-1].body["messages"])
+    assert (answered["tool_use_id"], answered["is_error"]) == (asked["id"], True)

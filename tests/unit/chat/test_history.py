@@ -136,6 +136,11 @@ def test_a_paragraph_break_between_blocks_is_kept_without_a_blank_block():
     assert after(start(), *blocks, *end())[1]["content"] == said("a\n\n", "b")
 
 
+def test_unsigned_thinking_is_never_sent():
+    blocks = [*whole(0, "thinking", thinking="Hm", signature=""), *whole(1, "text", text="a")]
+    assert after(start(), *blocks, *end())[1]["content"] == said("a")
+
+
 def test_an_unanswered_call_gets_an_error_result():
     [result] = after(*reply_events("a", "offered"), offered_tools=["offered"])[2]["content"]
     assert (result["tool_use_id"], result["is_error"]) == ("toolu_a", True)

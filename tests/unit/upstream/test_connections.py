@@ -11,6 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from webapp.settings import Settings
 from webapp.upstream import client, connections
 from webapp.upstream.endpoint import Endpoint
 from webapp.upstream.errors import UpstreamError
@@ -86,6 +87,13 @@ def test_a_large_request_may_take_longer_than_any_one_write(monkeypatch):
     monkeypatch.setattr(connections, "WRITE_SECONDS", 0.8)
     with serving() as url:
         assert post(url, b" " * 25_000_000)
+
+
+def test_only_the_stall_limit_bounds_the_wait_for_an_answer(monkeypatch, claude_mock):
+    monkeypatch.setattr(connections, "WRITE_SECONDS", 0.3)
+    claude_mock.queue(path="/v1/models", delay=0.4)
+    assert client.fetch_json(Endpoint(claude_mock.url, "key"), "/v1/models", seconds=30)["data"]
+    assert Settings().stall_seconds >= 300  # What the official SDK allows.
 
 
 def test_a_connection_is_used_again_but_not_after_a_sleep(monkeypatch):
