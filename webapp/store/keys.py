@@ -61,6 +61,10 @@ def with_ids(connection: sa.Connection, key_ids: set[str]) -> list[Key]:
     return [Key(*row) for row in connection.execute(_ALL.where(one_of(app_keys.c.id, key_ids)))]
 
 
+def ever_made(connection: sa.Connection) -> list[Key]:
+    return [Key(*row) for row in connection.execute(_ALL)]
+
+
 def unrevoked(connection: sa.Connection, owner_id: str | None) -> list[Key]:
     """Newest first. Without an owner, everyone's."""
     query = _ALL.where(app_keys.c.revoked_at.is_(None)).order_by(app_keys.c.id.desc())

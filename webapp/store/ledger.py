@@ -1,7 +1,7 @@
 """What was used: a total for each member, UTC day, key and model. It holds no text and refers to no reply."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
@@ -9,6 +9,7 @@ from webapp.protocol.events import Json
 from webapp.store.columns import metadata
 
 NO_KEY = ""  # The page's own replies.
+PAGE_LINES = 2000
 
 
 class Line(NamedTuple):
@@ -62,10 +63,18 @@ def totals(
 ) -> list[Json]:
     headings = ledger.c[tuple(by)]
     sums = (sa.cast(sa.func.sum(column), column.type).label(column.name) for column in ledger.c[tuple(amounts)])
-    query = sa.select(*headings, *sums).where(
-        ledger.c.day.between(selection.first_day, selection.last_day),
-        *(ledger.c[name] == value for name, value in selection.only.items()),
-    )
+    query = sa.select(*headings, *sums).where(*_conditions(selection))
     names = (*by, *amounts)
     rows = connection.execute(query.group_by(*headings).order_by(*headings))
     return [dict(zip(names, row, strict=True)) for row in rows]
+
+
+def pages(connection: sa.Connection, selection: Selection) -> Iterator[Sequence[Any]]:
+    """The fields of every `Line`, by day."""
+    query = sa.select(ledger).where(*_conditions(selection)).order_by(*ledger.c["day", "owner_id", "key_id", "model"])
+    return connection.execute(query).partitions(PAGE_LINES)
+
+
+def _conditions(selection: Selection) -> Iterator[sa.ColumnElement[bool]]:
+    yield ledger.c.day.between(selection.first_day, selection.last_day)
+    yield from (ledger.c[name] == value for name, value in selection.only.items())

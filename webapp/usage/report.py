@@ -1,8 +1,5 @@
-"""The ledger, summed for the usage page and written out for a spreadsheet."""
+"""The ledger, summed for the usage page."""
 
-import csv
-import functools
-import io
 from collections.abc import Mapping
 from datetime import date, timedelta
 
@@ -18,7 +15,20 @@ from webapp.usage.calendar import today
 
 USUAL_DAYS, MOST_DAYS = 30, 3660
 HEADINGS = {"member": "owner_id", "key": "key_id", "model": "model"}
-FORMULA_SIGNS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+
+
+class Names:
+    """What a report calls each member and key."""
+
+    def __init__(self, connection: sa.Connection) -> None:
+        self.members = {member.id: member.name for member in members.everyone(connection)}
+        self._keys = {NO_KEY: "Chat"} | {key.id: f"{key.name} (…{key.hint})" for key in keys.ever_made(connection)}
+
+    def member(self, owner_id: str) -> str:
+        return self.members.get(owner_id, "You")  # Without an account, there is only whoever is looking.
+
+    def key(self, key_id: str) -> str:
+        return self._keys.get(key_id, "Any key")
 
 
 def select(query: Mapping[str, str], only_of: str | None) -> Selection:
@@ -39,9 +49,11 @@ def select(query: Mapping[str, str], only_of: str | None) -> Selection:
 def summary(database: Database, selection: Selection, viewer_id: str, *, everyone: bool) -> Json:
     with database.read() as connection:
         days = ledger.totals(connection, selection, ["day", "model"], ["input_tokens", "output_tokens", "cost"])
-        rows = _named(connection, ledger.totals(connection, selection, list(HEADINGS.values())))
-        names = member_names(connection, viewer_id)
-        standings = budgets.overview(connection, names if everyone else {viewer_id: names[viewer_id]})
+        rows, names = ledger.totals(connection, selection, list(HEADINGS.values())), Names(connection)
+        shown = {viewer_id: names.member(viewer_id)} | (names.members if everyone else {})
+        standings = budgets.overview(connection, shown)
+    for row in rows:
+        row.update(member=names.member(row["owner_id"]), key=names.key(row["key_id"]))
     return {
         "from": selection.first_day,
         "to": selection.last_day,
@@ -50,38 +62,6 @@ def summary(database: Database, selection: Selection, viewer_id: str, *, everyon
         **{f"{name}s": _grouped(rows, name) for name in HEADINGS},
         "budgets": standings,
     }
-
-
-def member_names(connection: sa.Connection, viewer_id: str) -> dict[str, str]:
-    """Without an account, there is only whoever is looking."""
-    return {viewer_id: "You"} | {member.id: member.name for member in members.everyone(connection)}
-
-
-def as_csv(database: Database, selection: Selection) -> bytes:
-    with database.read() as connection:
-        rows = _named(connection, ledger.totals(connection, selection, ["day", *HEADINGS.values()]))
-    text = io.StringIO()
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(["day", *HEADINGS, *AMOUNTS[:-1], "cost_usd"])
-    for row in rows:
-        names = (_as_text(row[name]) for name in HEADINGS)
-        writer.writerow([row["day"], *names, *(row[name] for name in AMOUNTS[:-1]), round(row["cost"], 9)])
-    return text.getvalue().encode("utf-8-sig")  # Without the mark, Excel guesses another encoding.
-
-
-@functools.lru_cache(maxsize=4096)
-def _as_text(cell: str) -> str:
-    """A spreadsheet runs a cell that starts like a formula, and in some countries starts a new one at a semicolon."""
-    return ";".join(f"'{part}" if part.lstrip('" ').startswith(FORMULA_SIGNS) else part for part in cell.split(";"))
-
-
-def _named(connection: sa.Connection, rows: list[Json]) -> list[Json]:
-    of_member = {member.id: member.name for member in members.everyone(connection)}
-    used = keys.with_ids(connection, {row["key_id"] for row in rows})
-    of_key = {NO_KEY: "Chat"} | {key.id: f"{key.name} (…{key.hint})" for key in used}
-    for row in rows:
-        row.update(member=of_member.get(row["owner_id"], "You"), key=of_key.get(row["key_id"], "Any key"))
-    return rows
 
 
 def _grouped(rows: list[Json], name: str) -> list[Json]:

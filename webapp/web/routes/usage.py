@@ -4,7 +4,7 @@ import flask
 
 from webapp.protocol.events import Json
 from webapp.store.ledger import Selection
-from webapp.usage import budgets, report
+from webapp.usage import budgets, report, spreadsheet
 from webapp.web.context import is_admin, owner_id, require_admin, services
 from webapp.web.exchange import read_json
 
@@ -25,7 +25,7 @@ def summary() -> Json:
 @blueprint.get("/api/usage.csv")
 def download() -> flask.Response:
     selection = _selection()
-    table = services().database.offload(lambda threaded: report.as_csv(threaded, selection))
+    table = services().database.offload(lambda threaded: spreadsheet.as_csv(threaded, selection))
     response = flask.Response(table, mimetype="text/csv")
     name = f"rillet-usage-{selection.first_day}-to-{selection.last_day}.csv"
     response.headers.set("Content-Disposition", "attachment", filename=name)
