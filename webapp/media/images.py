@@ -1,6 +1,7 @@
 """Images: upright, small enough for any request, and without their metadata (a photo's says where it was taken)."""
 
 import io
+import math
 from importlib.util import find_spec
 
 from PIL import Image, ImageOps, UnidentifiedImageError
@@ -42,7 +43,8 @@ def prepare(data: bytes) -> Media | None:
 def _upright_and_scaled(image: Image.Image) -> Image.Image:
     if image.format == "TIFF" and getattr(image, "is_animated", False):
         raise Unusable("is a TIFF with several pages. Save it as a PDF.")
-    image.draft(None, (MAX_SIDE, MAX_SIDE))
+    scale = MAX_SIDE / max(image.size)
+    image.draft(None, (math.ceil(scale * image.width), math.ceil(scale * image.height)))
     if image.width * image.height > MAX_PIXELS:
         raise Unusable(f"has more than the limit of {MAX_PIXELS // 10**6} megapixels.")
     image.getexif()
