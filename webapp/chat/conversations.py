@@ -32,6 +32,12 @@ class Changes(msgspec.Struct, forbid_unknown_fields=True):
 
 def read(database: Database, owner_id: str, conversation_id: str, last: int | None) -> Json:
     """The chosen branch, or its last turns."""
+    if last:
+        return _read(database, owner_id, conversation_id, last)
+    return database.offload(lambda threaded: _read(threaded, owner_id, conversation_id, None))
+
+
+def _read(database: Database, owner_id: str, conversation_id: str, last: int | None) -> Json:
     with database.read() as connection:
         conversation = conversations.get(connection, owner_id, conversation_id)
         parents = turns.tree(connection, conversation.id)

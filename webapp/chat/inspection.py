@@ -1,5 +1,6 @@
 """What the inspector shows of a reply."""
 
+import gevent
 import msgspec
 
 from webapp.chat import requests
@@ -10,6 +11,19 @@ from webapp.replies.transcript import Transcript
 from webapp.store import replies
 from webapp.store.database import Database
 from webapp.store.replies import Reply
+
+EVENTS_PER_TURN = 2000
+
+
+def timed_events(log: Log, after: int) -> Json:
+    events, status = [], "streaming"
+    for entry in log.entries(after):
+        events.append(msgspec.Raw(msgspec.json.encode(entry._asdict())))
+        if entry.event == "reply_end":
+            status = entry.data["status"]
+        elif log.ending and entry.id % EVENTS_PER_TURN == 0:  # A log that grew meanwhile would be read with a gap.
+            gevent.sleep(0.001)  # A long reply's log would hold up every stream.
+    return {"status": status, "events": events}
 
 
 def request_as_sent(database: Database, reply: Reply, log: Log, round_number: int) -> Json:

@@ -4,7 +4,7 @@ import flask
 from flask import request
 from werkzeug.http import parse_set_header
 
-from webapp.chat.inspection import request_as_sent
+from webapp.chat import inspection
 from webapp.chat.question import Question
 from webapp.protocol.events import Json
 from webapp.replies.log import Log
@@ -47,14 +47,11 @@ def read(reply_id: str) -> Json:
 
 @blueprint.get("/<id:reply_id>/log")
 def timed_log(reply_id: str) -> Json:
-    reply = own_reply(reply_id)
-    entries = services().replies.log(reply).entries(whole_number("after", request.args.get("after")))
-    events = [entry._asdict() for entry in entries]
-    ended = events and events[-1]["event"] == "reply_end"
-    return {"status": events[-1]["data"]["status"] if ended else "streaming", "events": events}
+    after = whole_number("after", request.args.get("after"))
+    return inspection.timed_events(services().replies.log(own_reply(reply_id)), after)
 
 
 @blueprint.get("/<id:reply_id>/request")
 def sent_request(reply_id: str) -> Json:
     reply, round_number = own_reply(reply_id), whole_number("round", request.args.get("round"))
-    return request_as_sent(services().database, reply, services().replies.log(reply), round_number)
+    return inspection.request_as_sent(services().database, reply, services().replies.log(reply), round_number)
