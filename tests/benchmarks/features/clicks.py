@@ -15,10 +15,10 @@ def row(chat):
     return f"#conversations a[href='/c/{chat}']"
 
 
-def open_long(site):
+def open_long(site, query=""):
     """Returns once the page holds all its turns. It is still drawing the earlier ones."""
     site.fetch("PATCH", "/api/conversations/long", {"turn_id": "long-0"})
-    page = site.tab.open("/c/long", f"{TEXT} >> nth=-1")
+    page = site.tab.open(f"/c/long{query}", f"{TEXT} >> nth=-1")
     page.wait_for_function("count => document.querySelectorAll('#thread .turn').length >= count", arg=site.size.turns)
     return page
 
@@ -58,9 +58,7 @@ opening("Open a conversation with files", "attached")
 
 @feature("Switch a long branch")
 def _(site):
-    page = open_long(site)
-    page.evaluate("document.querySelector('#thread .turn').scrollIntoView()")
-    previous = page.locator("[data-turn-action=previous]").first
+    previous = open_long(site, "?turn=long-0").locator(".found [data-turn-action=previous]")
     previous.hover()
     with site.tab.timing(["#thread .turn:first-child .version", "1/2"]):
         previous.click()

@@ -63,15 +63,23 @@ def _(site):
         site.fetch("POST", "/api/conversations/long/restore")
 
 
-@feature("Erase from the disk")
-def _(site):
+def erase(site, conversation_id):
     """The server's own chore, run here so as not to wait for the undo time to pass."""
-    path = f"/api/conversations/{site.take_chat()}"
+    path, database = f"/api/conversations/{conversation_id}", open_database(site.settings)
     site.fetch("DELETE", path)
-    database = open_database(site.settings)
     with mock.patch.object(deletion, "UNDO_SECONDS", 0), site.timing():
         deletion.erase_due(database)
     assert site.ada.request("POST", f"{path}/restore")[0] == 404
+
+
+feature("Erase a conversation from the disk")(lambda site: erase(site, site.take_chat()))
+
+
+@feature("Erase a long one", "turns")
+def _(site):
+    chat = site.writer.chat(site.size.turns // 2) | {"name": "Ephemeron"}
+    site.fetch("POST", "/api/imports", json.dumps([chat]))
+    erase(site, site.ada.call("GET", "/api/conversations?q=ephemeron")["conversations"][0]["id"])
 
 
 @feature("Make, change and delete a project", "attachments")
