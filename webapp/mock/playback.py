@@ -110,7 +110,8 @@ class Playback(Response):
     def _begin(self, status: int, media_type: str) -> Callable[[bytes], object]:
         self.status_code = self._exchange.status = status
         self.mimetype = media_type
-        self.headers.update({"cache-control": "no-cache", **self._scenario.headers})
+        scripted = {name: str(value) for name, value in self._scenario.headers.items()}
+        self.headers.update({"cache-control": "no-cache", **scripted})
         self._write = write = self._start_response(self.status, self.headers.to_wsgi_list())
         write(b"")
         return write

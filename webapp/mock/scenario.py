@@ -44,7 +44,7 @@ class Scenario(Struct, kw_only=True, forbid_unknown_fields=True):
     body: str | None = None
     base64: bool = False
     status: Annotated[int, Meta(ge=200, le=599)] = 200
-    headers: dict[str, str] = {}
+    headers: dict[str, str | int | float] = {}
     error: Json = {}
 
     # Timing

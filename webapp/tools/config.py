@@ -14,7 +14,7 @@ from webapp.settings import header_value
 FILE_NAME = "mcp.json"
 MAX_BYTES = 1_000_000
 VARIABLE = re.compile(r"\$\{(?:env:)?(\w+)(?::-([^}]*))?\}")
-KEY_VARIABLES = ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN")
+KEY_VARIABLES = ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_CUSTOM_HEADERS")
 
 
 class ServerConfig(msgspec.Struct):
@@ -27,9 +27,10 @@ class ServerConfig(msgspec.Struct):
     url: str = ""
     headers: dict[str, str] = {}
     type: str = ""
+    disabled: bool = False
 
     def __post_init__(self) -> None:
-        if self.type == "sse":
+        if self.type.lower() == "sse":
             raise ValueError("the old SSE transport is not supported; give its streamable HTTP URL")
         if bool(self.command) == bool(self.url):
             raise ValueError("it needs either a `command` or a `url`")
@@ -55,7 +56,7 @@ def read(path: Path) -> tuple[dict[str, ServerConfig], list[str]]:
     servers, problems = {}, []
     for name, entry in sorted(entries.items()):
         try:
-            if not (isinstance(entry, dict) and entry.get("disabled")):
+            if not (isinstance(entry, dict) and entry.get("disabled") is True):
                 servers[name] = msgspec.convert(_expanded(entry), ServerConfig)
         except (ValueError, RecursionError) as error:
             problems.append(f"The server “{name}” is not used: {error}.")
@@ -81,7 +82,10 @@ def _entries(path: Path) -> dict[str, Any]:
 
 
 def _expanded(value: Any) -> Any:
+    """With its variables filled in, and numbers, such as a port in `env`, as text."""
     match value:
+        case int() | float() if not isinstance(value, bool):
+            return str(value)
         case str():
             return VARIABLE.sub(_variable, value)
         case list():

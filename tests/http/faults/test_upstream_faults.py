@@ -40,7 +40,7 @@ AFTER_CONTENT = {
 LASTING = {
     "401": ({"status": 401}, "authentication_error"),
     "a full context": ({"status": 400, "error": {"message": "prompt is too long: 2 > 1"}}, "context_full"),
-    "a long wait": ({"status": 429, "headers": {"retry-after": "3600"}}, "rate_limit_error"),
+    "a long wait": ({"status": 429, "headers": {"retry-after": 3600}}, "rate_limit_error"),
     "HTML": ({"body": "<h1>Welcome</h1>", "headers": {"content-type": "text/html"}}, "broken_stream"),
     "other JSON": ({"body": '{"choices": []}', "headers": JSON}, "broken_stream"),
     "an error with 200": ({"body": '{"error": {"type": "billing_error"}}', "headers": JSON}, "billing_error"),

@@ -43,9 +43,11 @@ def test_a_broken_file_says_why(tmp_path, text, cause):
         ({}, "either a `command` or a `url`"),
         (GOOD | {"args": "one two"}, "$.args"),
         ({"url": "localhost:9"}, "http://"),
-        ({"type": "sse", "url": "http://localhost:9"}, "streamable HTTP"),
+        ({"type": "SSE", "url": "http://localhost:9"}, "streamable HTTP"),
         ({"url": "http://localhost:9", "headers": {"Token": "se\nsame"}}, "header Token"),
         (GOOD | {"env": {"KEY": "${ANTHROPIC_API_KEY}"}}, "never passed to a tool"),
+        (GOOD | {"env": {"KEY": "${ANTHROPIC_CUSTOM_HEADERS}"}}, "never passed to a tool"),
+        (GOOD | {"disabled": "false"}, "$.disabled"),
         (GOOD | {"args": ["${NOT_SET_ANYWHERE}"]}, "NOT_SET_ANYWHERE is not set"),
     ],
 )
@@ -57,5 +59,5 @@ def test_one_bad_server_does_not_cost_the_others(tmp_path, entry, cause):
 
 def test_variables_are_filled_in(tmp_path, monkeypatch):
     monkeypatch.setenv("SHELF", "top")
-    path = configure(tmp_path, a={"command": "serve", "args": ["${SHELF}/${NOT_SET_ANYWHERE:-left}", "$5"]})
-    assert config.read(path)[0]["a"].args == ["top/left", "$5"]
+    path = configure(tmp_path, a={"command": "serve", "args": ["${SHELF}/${NOT_SET_ANYWHERE:-left}", "$5", 3000]})
+    assert config.read(path)[0]["a"].args == ["top/left", "$5", "3000"]
