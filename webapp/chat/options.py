@@ -1,12 +1,13 @@
 """A conversation's settings, and the request parameters that they become for a given model."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal
+from typing import Annotated
 
 import msgspec
 from msgspec import UNSET, Meta, UnsetType
 
 from webapp.protocol.events import Json
+from webapp.protocol.models import Effort
 from webapp.tools.tool import Tool
 from webapp.upstream.models import Model
 
@@ -30,7 +31,7 @@ class Options(msgspec.Struct, forbid_unknown_fields=True):
 
     model: Annotated[str, Meta(pattern=r"\A[^\x00-\x1f]{1,256}\Z")] | UnsetType | None = UNSET
     system: Text | UnsetType | None = UNSET
-    effort: Literal["low", "medium", "high", "xhigh", "max"] | UnsetType | None = UNSET
+    effort: Effort | UnsetType | None = UNSET
     max_tokens: Annotated[int, Meta(ge=1, le=10_000_000)] | UnsetType | None = UNSET
     web_search: bool | UnsetType | None = UNSET
     web_fetch: bool | UnsetType | None = UNSET

@@ -20,7 +20,7 @@ from webapp.upstream.client import Answer
 from webapp.upstream.endpoint import Endpoint
 from webapp.upstream.errors import UpstreamError
 from webapp.upstream.models import Model
-from webapp.upstream.retries import delay_before_retry
+from webapp.upstream.retries import delay_before_retry, patience
 from webapp.usage.meter import Meter
 
 MAX_PAUSES = 5
@@ -48,8 +48,7 @@ class ChatPolicy:
         self._retries = self._pauses = self._tool_rounds = 0
         self._room = Room(0, 0)
         self._names_container = False
-        # A whole message is silent until it is done.
-        self.patience = 1 if self.request["parameters"]["stream"] else 4
+        self.patience = patience(streamed=self.request["parameters"]["stream"])
 
     def send(self, transcript: Transcript) -> Answer:
         so_far = transcript.contents()

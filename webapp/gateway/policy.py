@@ -6,12 +6,13 @@ from webapp.replies.transcript import Transcript
 from webapp.upstream.client import Answer
 from webapp.upstream.endpoint import Endpoint
 from webapp.upstream.errors import UpstreamError
+from webapp.upstream.retries import patience
 
 
 class GatewayPolicy:
     def __init__(self, endpoint: Endpoint, request: Request) -> None:
         self._endpoint, self._request = endpoint, request
-        self.patience = 1 if request.fields.stream else 4  # A whole message is silent until it is done.
+        self.patience = patience(streamed=bool(request.fields.stream))
 
     def send(self, transcript: Transcript) -> Answer:
         return self._request.send(self._endpoint)

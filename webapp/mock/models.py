@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 
 from webapp.protocol.events import Json
+from webapp.protocol.models import EFFORTS, undated
 
-EFFORTS = ("low", "medium", "high", "xhigh", "max")
 THINKING_TYPES = ("adaptive", "enabled", "disabled", "between_tools")
 
 
@@ -72,5 +72,4 @@ CATALOGUE = (
 
 
 def find_model(model_id: str) -> Model:
-    undated = re.sub(r"-\d{8}$", "", model_id)
-    return next((model for model in CATALOGUE if model.id == undated), Model(model_id, model_id))
+    return next((model for model in CATALOGUE if model.id == undated(model_id)), Model(model_id, model_id))

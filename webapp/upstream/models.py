@@ -1,7 +1,6 @@
 """The upstream's models and what each can do."""
 
 import math
-import re
 import time
 from dataclasses import dataclass, field, replace
 from urllib.parse import urlencode
@@ -9,13 +8,13 @@ from urllib.parse import urlencode
 import gevent
 
 from webapp.protocol.events import Json
+from webapp.protocol.models import EFFORTS, undated
 from webapp.protocol.usage import count
 from webapp.upstream import client
 from webapp.upstream.endpoint import Endpoint
 from webapp.upstream.errors import UpstreamError
 
 PREFERRED_MODEL = "claude-sonnet-5-6"
-EFFORTS = ("low", "medium", "high", "xhigh", "max")
 FRESH_SECONDS, RETRY_SECONDS, FETCH_SECONDS, MAX_PAGES = 600, 15, 10, 10
 
 
@@ -100,7 +99,7 @@ class Catalogue:
         """An alias such as `claude-haiku-4-5` has the abilities of the dated model that is listed for it."""
         wanted = model_id or self.default
         for model in self.models:
-            if wanted in (model.id, re.sub(r"-\d{8}$", "", model.id)):
+            if wanted in (model.id, undated(model.id)):
                 return replace(model, id=wanted)
         return Model(wanted, wanted)
 

@@ -1,4 +1,4 @@
-"""How long to wait before asking again."""
+"""How long to wait for an answer, and before asking again."""
 
 import random
 import time
@@ -10,6 +10,11 @@ from webapp.upstream.errors import UpstreamError
 
 MAX_RETRIES = 2
 LONGEST_WAIT_SECONDS = 60
+
+
+def patience(*, streamed: bool) -> int:
+    """How many times the usual silence to bear. A whole message is silent until it is done."""
+    return 1 if streamed else 4
 
 
 def delay_before_retry(error: UpstreamError, retries_so_far: int) -> float | None:
