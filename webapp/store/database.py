@@ -67,7 +67,9 @@ class Database(ABC):
         """Runs `work` in a thread, with a database of its own, while this greenlet waits."""
         threaded = copy.copy(self)
         threaded._engine = self._thread_engine
-        return in_thread(lambda: work(threaded))
+        result = in_thread(lambda: work(threaded))
+        self._unsynced |= threaded._unsynced
+        return result
 
     def sync(self) -> None:
         """Sees recent commits onto the disk."""

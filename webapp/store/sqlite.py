@@ -1,12 +1,15 @@
 """SQLite, the default: one file, and one writer at a time."""
 
+import sqlite3
 import time
 from pathlib import Path
 
 import sqlalchemy as sa
 
+from webapp.errors import SetupError
 from webapp.store.database import LOCK_PATIENCE_SECONDS, Database
 
+OLDEST_VERSION = (3, 35)  # The first with RETURNING.
 PREAMBLE = [
     "PRAGMA busy_timeout = 0",  # SQLite's own wait would block every greenlet, so we wait in Python.
     "PRAGMA journal_mode = WAL",
@@ -23,6 +26,11 @@ class Sqlite(Database):
     BEGIN_SNAPSHOT = "BEGIN DEFERRED"
 
     def __init__(self, path: Path) -> None:
+        if sqlite3.sqlite_version_info < OLDEST_VERSION:
+            raise SetupError(
+                f"This Python has SQLite {sqlite3.sqlite_version}, and Rillet needs 3.35 or newer."
+                " Use another Python, such as uv's, or set DATABASE_URL."
+            )
         url = sa.URL.create("sqlite", database=str(path))
         super().__init__(url, {"isolation_level": None}, PREAMBLE, pool_size=4, max_overflow=-1)
 
