@@ -3,6 +3,7 @@ import { keepingFocus } from "../focus.js";
 import { conversation } from "../model/current.js";
 import { changed, opened } from "../model/signals.js";
 import { startBackfill } from "./backfill.js";
+import { rehearse } from "./rehearsal.js";
 import { thread } from "./thread.js";
 import { TURN_ACTIONS } from "./turn-actions.js";
 
@@ -21,4 +22,5 @@ export function startThread() {
     if (view) TURN_ACTIONS[action](view);
   });
   startBackfill();
+  addEventListener("load", () => setTimeout(rehearse));
 }
