@@ -93,6 +93,7 @@ async function draw() {
   find(people, ".entries").replaceChildren(...members.map(memberEntry));
   find(inviting, ".entries").replaceChildren(...invitations.map(invitationEntry));
   mcp.checked = rules.members_use_mcp;
+  find(document, "#rules").hidden = false; // Until now, its switch would have said "off" without knowing.
 }
 
 onSubmit(inviting, async (fields) => {

@@ -1,8 +1,7 @@
-// The Inspector. Its styles are not loaded, and no log is read, until it is opened.
+// The Inspector. No log is read until it is opened.
 import { clone, find } from "../ui/dom.js";
 import { download } from "../ui/download.js";
 import { formatDuration } from "../ui/format.js";
-import { withProgress } from "../ui/progress.js";
 import { EventList } from "./event-list.js";
 import { readLog, toSse } from "./log.js";
 import { Player } from "./player.js";
@@ -13,14 +12,13 @@ import { transport } from "./transport.js";
 
 /** @import { Entry } from "./log.js" */
 
+/** Lets the page paint and take input between two steps that each grow with the log. */
+const breathe = () => new Promise((resume) => setTimeout(resume));
+
 /** Opens the Inspector on a reply, live or stored. @param {string} replyId */
 export async function inspect(replyId) {
-  if (document.querySelector(".inspector")) return;
   const dialog = /** @type {HTMLDialogElement} */ (clone("inspector"));
   document.body.append(dialog);
-  const styles = [...dialog.querySelectorAll("link")];
-  const loading = styles.map((link) => new Promise((resolve) => link.onload = link.onerror = resolve));
-  await withProgress(Promise.all(loading));
   dialog.showModal();
   await new Inspector(dialog, replyId).read();
 }
@@ -73,7 +71,7 @@ class Inspector {
   async read() {
     const problem = find(this.#dialog, ".inspector-problem");
     try {
-      for await (const entries of readLog(this.#replyId, this.#closed.signal)) this.#add(entries);
+      for await (const entries of readLog(this.#replyId, this.#closed.signal)) await this.#add(entries);
       if (!this.#entries.length) {
         problem.textContent = "This reply has no recorded stream. Imported replies come without one.";
       }
@@ -83,16 +81,20 @@ class Inspector {
   }
 
   /** @param {Entry[]} entries */
-  #add(entries) {
+  async #add(entries) {
     if (!entries.length) return;
+    await breathe();
+    if (this.#closed.signal.aborted) return;
     const following = this.#player.atEnd;
     for (const entry of entries) this.#entries.push(entry);
-    this.#timeline.draw(this.#entries);
     this.#list.refresh();
     this.#requests.add(entries);
     if (following) this.#player.seek(this.#entries.length);
     else this.#player.seekTime(this.#player.ms);
     find(this.#dialog, ".inspector-download", HTMLButtonElement).disabled = false;
+    await breathe();
+    this.#timeline.draw(this.#entries);
+    this.#timeline.movePlayhead(this.#player.ms);
   }
 
   /** @param {number} index */
@@ -112,7 +114,7 @@ class Inspector {
   #dispose() {
     this.#closed.abort();
     this.#player.pause();
-    this.#replay.unmark();
+    this.#replay.close();
     this.#dialog.remove();
   }
 }

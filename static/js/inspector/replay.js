@@ -8,8 +8,9 @@ import { Stage } from "./stage.js";
 /** @import { Track } from "./player.js" */
 /** @typedef {{element?: HTMLElement, prose?: Prose, from: number, to: number}} Product */
 
-/** Long enough for the renderer, which paces itself, to have painted what it was given. */
-const PAINT_MS = 80;
+/** A jump far into a long reply is drawn over several tasks, so that the controls answer meanwhile. */
+const SLICE_MS = 10;
+const STEP_CHARS = 2000;
 
 /** A reply drawn again from its log, which remembers what each event put on the page. @implements {Track} */
 export class Replay {
@@ -18,8 +19,13 @@ export class Replay {
   #view;
   /** @type {Product[]} By entry. */
   #products = [];
+  /** How many entries are drawn, and how many should be. */
+  #drawn = 0;
+  #position = 0;
+  /** The entry to mark once it is drawn. @type {number | undefined} */
+  #toMark;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
-  #marking;
+  #nextSlice;
 
   /** @param {HTMLElement} scroller @param {Entry[]} entries */
   constructor(scroller, entries) {
@@ -37,12 +43,27 @@ export class Replay {
     return this.#entries[index].ms;
   }
 
-  /** @param {number} from @param {number} to */
-  take(from, to) {
-    for (let index = from; index < to; index++) this.#draw(index);
+  /** @param {number} _from @param {number} to */
+  take(_from, to) {
+    this.#position = to;
+    if (!this.#nextSlice) this.#catchUp();
   }
 
-  /** @param {number} index */
+  #catchUp() {
+    const until = performance.now() + SLICE_MS;
+    while (this.#drawn < this.#position && performance.now() < until) {
+      for (let chars = 0; this.#drawn < this.#position && chars < STEP_CHARS;) {
+        chars += this.#draw(this.#drawn++);
+      }
+      this.#products[this.#drawn - 1].prose?.flush();
+    }
+    const behind = this.#drawn < this.#position;
+    this.#stage.scroller.ariaBusy = behind ? "true" : null;
+    this.#nextSlice = behind ? setTimeout(() => this.#catchUp()) : undefined;
+    if (!behind && this.#toMark !== undefined) this.mark(this.#toMark);
+  }
+
+  /** @param {number} index @returns {number} How many characters it added. */
   #draw(index) {
     const { event } = this.#entries[index];
     this.#view.event(event);
@@ -54,30 +75,37 @@ export class Replay {
       : undefined;
     const prose = part instanceof ThinkingPanel ? part.prose : part instanceof Prose ? part : undefined;
     const to = prose?.source.length ?? 0;
-    this.#products[index] = { element: part?.element, prose, from: to - outputOf(event).length, to };
+    const { length } = outputOf(event);
+    this.#products[index] = { element: part?.element, prose, from: to - length, to };
+    return length;
   }
 
   rewind() {
-    this.unmark();
+    this.close();
     this.#view = this.#stage.newReply({ replay: true });
   }
 
   /** Marks what an event that has been taken produced, and brings it into view. @param {number} index */
   mark(index) {
-    const product = this.#products[index];
-    this.#mark(product);
-    this.#marking = setTimeout(() => this.#mark(product), PAINT_MS);
+    this.#unmark();
+    if (this.#nextSlice) this.#toMark = index;
+    else this.#mark(this.#products[index]);
   }
 
-  unmark() {
-    clearTimeout(this.#marking);
+  /** Leaves nothing running or marked. */
+  close() {
+    this.#unmark();
+    this.#drawn = this.#position = 0;
+  }
+
+  #unmark() {
+    this.#toMark = undefined;
     CSS.highlights.delete("produced");
     this.#stage.content.querySelector(".produced")?.classList.remove("produced");
   }
 
   /** @param {Product} product */
   #mark({ element, prose, from, to }) {
-    this.unmark();
     if (!element || element === prose?.element && from === to) return;
     this.#stage.scroll.release();
     if (!prose || from === to) {

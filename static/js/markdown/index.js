@@ -42,6 +42,11 @@ export class MarkdownStream {
     this.#draw(this.#ended ? "ended" : "streaming");
   }
 
+  /** Draws the text so far before it returns, for a caller that sets its own pace. */
+  flush() {
+    if (!this.#ended) this.#draw("streaming");
+  }
+
   /** Draws all that is left before it returns. Syntax that never closed shows as written. */
   end() {
     this.#ended = true;

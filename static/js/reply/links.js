@@ -8,7 +8,7 @@ export function webUrl(address) {
 }
 
 /** @param {unknown} address */
-export const siteOf = (address) => webUrl(address)?.hostname.replace(/^www\./, "") ?? "";
+const siteOf = (address) => webUrl(address)?.hostname.replace(/^www\./, "") ?? "";
 
 /** A link that opens beside the chat, or plain text if the address is not to be followed.
  * @param {unknown} address @param {...string} text */

@@ -40,6 +40,11 @@ export class Prose {
     this.append(kept.slice(this.source.length));
   }
 
+  /** Draws the text so far now, and not at the renderer's pace. */
+  flush() {
+    this.#markdown.flush();
+  }
+
   end() {
     this.#markdown.end();
   }

@@ -19,11 +19,12 @@ export class ThinkingPanel {
 
   /** @param {string} text */
   append(text) {
+    if (!this.#live) return;
     if (!this.prose) {
       if (!text.trim()) return;
       this.prose = new Prose(find(this.element, ".thinking-text"));
       find(this.element, ".thinking-withheld").remove();
-      if (this.#live && !this.#chosen) this.element.open = true;
+      if (!this.#chosen) this.element.open = true;
     }
     this.prose.append(text);
   }

@@ -47,7 +47,7 @@ function keepAnswering() {
 
 /** An installed app has no tab, and so no spinner of the browser's. @param {NavigateEvent} event */
 function noteLeaving({ destination, downloadRequest, signal }) {
-  if (destination.sameDocument) return;
+  if (destination.sameDocument || !destination.url.startsWith("http")) return;
   withProgress(
     new Promise((over) => {
       if (downloadRequest !== null) return setTimeout(over, DOWNLOAD_MS);

@@ -28,8 +28,11 @@ def test_text_grows_before_the_reply_ends_and_the_ending_is_shown(chat, claude_m
 def test_odd_characters_reach_the_screen_as_they_were_sent(chat, claude_mock):
     text = "雨🌧é a\u2028b\x85c"
     claude_mock.queue(text, read_size=1)
-    chat.ask("Rain")
+    chat.page.evaluate(r"document.execCommand('insertText', false, 'Half of \ud83d')")
+    chat.composer.press("Enter")
+    chat.wait()
     assert chat.text() == text
+    assert history(claude_mock.requests()[0]) == ["Half of \ufffd"]
 
 
 def test_a_second_turn_carries_the_history(chat, claude_mock):

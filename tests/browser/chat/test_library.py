@@ -39,6 +39,11 @@ def test_rename_pin_archive_and_delete_with_undo(rillet, chat):
     expect(rows(page)).to_have_text(["<b>Kept</b>"])
     expect(chat.composer).to_have_value("A secret draft")
 
+    button(page, "Archived conversations").click()
+    expect(rows(page)).to_have_text(["Newer"])
+    chat.composer.press("Enter")
+    expect(rows(page)).to_have_text(["<b>Kept</b>"])
+
 
 def test_the_list_reads_more_as_it_is_scrolled(rillet, chat):
     import_conversations(rillet, [conversation_of(f"Old {day}", ["Hi", "Hello"], day) for day in range(70)])

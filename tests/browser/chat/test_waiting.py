@@ -6,6 +6,12 @@ from playwright.sync_api import expect
 
 from tests.support.chat_page import button, choose_from_row, converse, rows
 
+LEAVE_UNTIL_THE_BAR_SHOWS = """() => new Promise((shown, never) => {
+  document.querySelector("#progress").ontoggle = () => shown(stop());
+  setTimeout(never, 15_000);
+  location.assign("/lab");
+})"""
+
 
 @contextmanager
 def held(page, pattern="**/api/**"):
@@ -34,19 +40,22 @@ def test_the_bar_shows_while_the_user_waits_but_not_for_a_poll(rillet, chat):
         page.clock.run_for(1000)
         assert bar.is_hidden()
 
+    with held(page, "**/lab"):
+        page.evaluate(LEAVE_UNTIL_THE_BAR_SHOWS)
+
 
 def test_dialogs_open_before_any_answer_and_take_the_typing(rillet, chat):
     page, dialog = chat.page, chat.page.get_by_role("dialog")
     chat.open(converse(rillet, "Hello"))
     expect(page.locator("#usage")).to_be_visible()
     with held(page, "**/*"):
-        for command in ("settings", "context", "api key", "import", "system", "new project"):
+        for command in ("set", "cost", "api", "sys", "new p"):
             page.keyboard.press("Escape")
             page.keyboard.press("ControlOrMeta+k")
-            page.keyboard.type(f"{command}\nRivers")
+            page.keyboard.type(f"{command}\nx")
             expect(dialog.get_by_role("heading", level=2)).to_be_visible()
         page.mouse.click(5, 5)
-        expect(dialog.get_by_label("Name")).to_have_value("Rivers")
+        expect(dialog.get_by_label("Name")).to_have_value("x")
         expect(chat.composer).to_be_empty()
 
 

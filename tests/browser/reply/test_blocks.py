@@ -61,17 +61,16 @@ def test_cited_blocks_are_one_text_with_numbered_links_to_their_passages(chat, c
         cited("6,400 km", "javascript:alert(1)", "<b>About</b> 6,400 km."),
         {"type": "text", "text": " |\n\n"},
         cited("Both are long.", "https://a.example/", "Rivers are long."),
+        {"type": "text", "text": "\n\n"},
+        cited("So it says.", "https://a.example/", "Rivers are long."),
     ]
     claude_mock.queue(blocks=blocks)
     reply = chat.ask("Rivers?")
     text = reply.get_by_test_id("reply-text")
     expect(text.get_by_role("cell")).to_have_text(["Nile", "6,650 km", "Amazon", "6,400 km"])
-    assert text.locator(".citation").evaluate_all("all => all.map((each) => each.dataset.number)") == [
-        "1",
-        "2",
-        "1",
-    ]
-    expect(text.get_by_role("link")).to_have_count(2)
+    assert text.locator(".citation").evaluate_all("all => all.map((each) => each.dataset.number)") == list("1211")
+    expect(text.locator("p")).to_have_text(["Both are long.", "So it says."])
+    expect(text.get_by_role("link")).to_have_count(3)
     expect(text.get_by_role("link").first).to_have_attribute("href", "https://a.example/")
 
     text.get_by_role("link", name="Source 1").first.hover()
@@ -199,6 +198,8 @@ def test_abridged_and_overlapping_blocks_still_give_their_text(chat, claude_mock
         delta(0, "thinking", "Hm"),
         delta(1, "text", "One "),
         delta(0, "thinking", "m."),
+        {"type": "content_block_stop", "index": 0},
+        delta(0, "thinking", ""),
         delta(1, "text", "two"),
     ]
     claude_mock.queue(events=[start, *deltas, {"type": "novelty"}, {"type": "message_stop"}])

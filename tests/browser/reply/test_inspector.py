@@ -14,6 +14,9 @@ DELTAS = [
     "'jumps'\n```",
 ]
 MARKED = "() => [...CSS.highlights.get('produced') ?? []].join()"
+JUMP_TO_THE_END_AND_BACK = """(slider) => {
+  for (slider.value of [slider.max, 0]) slider.dispatchEvent(new Event("input"));
+}"""
 
 
 class Inspector:
@@ -32,6 +35,7 @@ class Inspector:
         self.dialog.get_by_label("Filter by type").select_option(kind)
 
     def expect_marked(self, text):
+        expect(self.dialog.locator("[aria-busy]")).to_have_count(0)
         for _ in range(1000):
             if (marked := self.page.evaluate(MARKED)) == text:
                 return
@@ -46,7 +50,7 @@ def inspector(chat, claude_mock):
     return inspector
 
 
-def test_nothing_is_loaded_or_read_until_it_opens_nor_after_it_closes(chat, claude_mock):
+def test_no_log_is_read_until_it_opens_nor_after_it_closes(chat, claude_mock):
     chat.page.clock.install()
     fetched = []
     chat.page.context.on("request", lambda request: fetched.append(request.url))
@@ -54,7 +58,7 @@ def test_nothing_is_loaded_or_read_until_it_opens_nor_after_it_closes(chat, clau
     reply = chat.send("Hello")
     chat.expect_text("One")
     loaded = chat.page.evaluate("performance.getEntriesByType('resource').map(({ name }) => name)")
-    assert not [url for url in loaded if re.search(r"inspector\.css|timeline\.css|/log\?", url)]
+    assert not [url for url in loaded if "/log?" in url]
 
     inspector = Inspector(reply)
     expect(inspector.text).to_have_text("One")
@@ -152,3 +156,10 @@ def test_fifty_thousand_events_make_few_rows_and_any_can_be_chosen(chat, claude_
     expect(inspector.events.last).to_have_attribute("aria-posinset", "50000")
     inspector.expect_marked("Last")
     assert inspector.events.count() < 60
+
+    position = inspector.dialog.get_by_role("slider", name="Position")
+    position.fill("0")
+    position.evaluate(JUMP_TO_THE_END_AND_BACK)
+    inspector.press("Step")
+    expect(inspector.dialog.locator("[aria-busy]")).to_have_count(0)
+    expect(inspector.text).to_have_count(0)

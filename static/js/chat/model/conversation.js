@@ -5,7 +5,7 @@ import { joinBranch, unsentTurn } from "./branch.js";
 import { usualModel } from "./catalog.js";
 import { Draft } from "./draft.js";
 import { LiveReply } from "./live-reply.js";
-import { changed, replyEnded, saved } from "./signals.js";
+import { asked, changed, replyEnded, saved } from "./signals.js";
 
 /** @import { ReplyStart, Sink } from "../../stream/events.js" */
 /** @import { Heading, Settings, StoredConversation, Turn } from "../types.js" */
@@ -190,6 +190,7 @@ export class Conversation {
     this.#tell();
     try {
       await stream.started;
+      asked.emit();
       saved.emit();
     } catch (error) {
       this.live = null;

@@ -9,6 +9,9 @@ export const changed = new Signal();
 /** The open conversation's draft is different. */
 export const drafted = new Signal();
 
+/** The server has taken a turn from this tab. */
+export const asked = new Signal();
+
 /** A live reply is over; the detail is its status. @type {Signal<string>} */
 export const replyEnded = new Signal();
 

@@ -2,7 +2,7 @@ import { arrange, clone, find, setText } from "../../ui/dom.js";
 import { focusHome, keepingFocus } from "../focus.js";
 import { catalog } from "../model/catalog.js";
 import { conversation } from "../model/current.js";
-import { catalogLoaded, opened } from "../model/signals.js";
+import { asked, catalogLoaded, opened } from "../model/signals.js";
 import { newChatUrl } from "../navigation.js";
 import { ConversationList } from "./conversation-list.js";
 import { markCurrent } from "./current-row.js";
@@ -20,6 +20,11 @@ export function listArchive(archived = archiveButton.ariaPressed !== "true") {
   return archived
     ? mainList.show({ archived: "1" }, { heading: "Archived", empty: "Nothing is archived." })
     : mainList.show({}, { empty: "Your conversations will be listed here." });
+}
+
+/** Whoever has just written in a conversation expects to see it listed. */
+function leaveArchive() {
+  if (archiveButton.ariaPressed === "true" && !conversation.heading.archived) listArchive(false);
 }
 
 function drawProjects() {
@@ -47,6 +52,7 @@ export function startSidebar() {
   startDrawer();
   opened.listen(() => markCurrent(sidebar));
   opened.listen(listProject);
+  asked.listen(leaveArchive);
   catalogLoaded.listen(() => keepingFocus(drawProjects));
   find(sidebar, ".skip-link").addEventListener("click", focusHome);
 }
