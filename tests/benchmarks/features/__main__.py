@@ -39,12 +39,13 @@ def time_all(features, database, size):
     timings = {}
     with site.running(database, size) as running, contextlib.ExitStack() as browsers:
         for feature in features:
-            print(f"{database}, {size.name}, {feature.interface}: {feature.name}", file=sys.stderr)
+            print(f"{database}, {size.name}, {feature.interface}: {feature.name}", end=" ", file=sys.stderr)
             if feature.interface != "page":
                 browsers.close()
             elif not running.tab:
                 running.tab = browsers.enter_context(tab.opened(running))
             timings[feature] = feature.timed(running)
+            print(*map(ms, timings[feature]), file=sys.stderr)
     return timings
 
 

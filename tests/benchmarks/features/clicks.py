@@ -146,7 +146,7 @@ def _(site):
     page.click("[data-command=palette]")
     page.wait_for_selector("#palette-results .result")
     with site.tab.timing(["#palette-results mark"], [".palette-status", "Searching"]):
-        page.fill(".palette input", site.writer.text(1))
+        page.fill(".palette input", site.writer.usual_word())
 
 
 @feature("Open a hit far up a long conversation", "turns")

@@ -33,7 +33,7 @@ feature.get("List projects", "/api/projects", "projects")
 feature.get("Download a photo", "/api/files/file-0")
 
 searching("a rare word", lambda site: site.writer.random.choice(site.writer.words[1000:2000]))
-searching("a usual word", lambda site: site.writer.random.choice(site.writer.words[100:300]))
+searching("a usual word", lambda site: site.writer.usual_word())
 searching("the commonest word", lambda _: "the")
 searching("two letters", lambda site: site.writer.random.choice(site.writer.words[20:100])[:2])
 searching("four common words", lambda _: "it is in the")

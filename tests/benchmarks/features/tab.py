@@ -11,7 +11,7 @@ from webapp.testing.browser import chromium_options
 
 PROBE = Path(__file__).with_name("probe.js").read_text()
 BUSY = [["[aria-busy=true]"], ["progress"], ["#progress:popover-open"]]
-PATIENCE_MS = 60_000
+PATIENCE_MS = 20_000
 WATCHED = f"Promise.race([watched, new Promise((_, fail) => setTimeout(fail, {PATIENCE_MS}, 'Nothing showed.'))])"
 
 

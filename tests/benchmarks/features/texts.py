@@ -30,6 +30,9 @@ class Writer:
             return "。".join("".join(self.random.choices(CHINESE, k=20)) for _ in range(words // 10 + 1))
         return " ".join(self.random.choices(self.words, cum_weights=self._weights, k=words))
 
+    def usual_word(self):
+        return self.random.choice(self.words[100:300])
+
     def prompt(self, *, chinese=False):
         """Most are a line or two, and a few are pages."""
         return self.text(1 + int(self.random.lognormvariate(3.2, 1)), chinese=chinese)
