@@ -8,10 +8,10 @@ from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 import gevent
-import gevent.socket
 import msgspec
 from flask import Response
 
+from webapp.hang_up import on_hang_up
 from webapp.mock.errors import ApiError, status_of
 from webapp.mock.script import Script
 from webapp.mock.stage import Cue, Exchange, Stage
@@ -42,10 +42,10 @@ class Playback(Response):
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         self._socket, self._start_response = environ[SOCKET], start_response
-        watcher = gevent.spawn(self._watch_for_hang_up)
         try:
-            self._play()
-            self._exchange.end("complete")
+            with on_hang_up(self._socket, lambda: self._exchange.end("hung_up")):
+                self._play()
+                self._exchange.end("complete")
         except (_Over, OSError):
             self._exchange.end("hung_up")
             with contextlib.suppress(OSError):
@@ -53,8 +53,6 @@ class Playback(Response):
                     self._fail(RESET)  # A broken line would make the client retry, into the next test.
                 else:
                     self._cut()
-        finally:
-            watcher.kill()
         return ()
 
     def _play(self) -> None:
@@ -146,10 +144,3 @@ class Playback(Response):
     def _stop_if_over(self) -> None:
         if self._exchange.over.is_set():
             raise _Over
-
-    def _watch_for_hang_up(self) -> None:
-        with contextlib.suppress(OSError):
-            gevent.socket.wait_read(self._socket.fileno())
-            if self._socket.recv(1, socket.MSG_PEEK):
-                return  # The next request, sent early.
-        self._exchange.end("hung_up")

@@ -13,10 +13,10 @@ from webapp.gateway import follower
 from webapp.gateway.follower import Manner, Response
 from webapp.gateway.request import FORWARDED_HEADERS, MAX_BODY_BYTES, Request
 from webapp.gateway.service import Caller
+from webapp.hang_up import on_hang_up
 from webapp.protocol.events import Json
 from webapp.web.context import services
 from webapp.web.exchange import idempotency_key, last_event_id, read_body, streamed
-from webapp.web.hang_up import on_hang_up
 
 blueprint = flask.Blueprint("gateway", __name__, url_prefix="/v1")
 
@@ -29,7 +29,7 @@ def create_message() -> flask.Response:
     with contextlib.ExitStack() as attendance:
         if not manner.resumable:
             attendance.callback(gateway.stop, call)
-            attendance.enter_context(on_hang_up(lambda: gateway.stop(call)))
+            attendance.enter_context(on_hang_up(request.environ["gunicorn.socket"], lambda: gateway.stop(call)))
         response = follower.respond(call.log, after)
         if not isinstance(response.body, bytes):
             response = response._replace(body=ClosingIterator(response.body, attendance.pop_all().close))

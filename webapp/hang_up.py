@@ -4,18 +4,17 @@ import contextlib
 import socket
 from collections.abc import Callable, Iterator
 
-import flask
 import gevent
 import gevent.socket
 
 
 @contextlib.contextmanager
-def on_hang_up(react: Callable[[], None]) -> Iterator[None]:
-    watcher = gevent.spawn(_watch, flask.request.environ["gunicorn.socket"], react)
+def on_hang_up(client: socket.socket, react: Callable[[], None]) -> Iterator[None]:
+    watcher = gevent.spawn(_watch, client, react)
     try:
         yield
     finally:
-        watcher.kill()  # Before gunicorn reads the connection's next request.
+        watcher.kill()  # Before the server reads the connection's next request.
 
 
 def _watch(client: socket.socket, react: Callable[[], None]) -> None:
