@@ -40,8 +40,9 @@ def shows_the_words(stream):
 
 
 def test_mangled_streams(api, claude_mock):
+    logged_before = len(api.server.output())
     with ThreadPoolExecutor(12) as pool:
         checks = [pool.submit(check, api, claude_mock, number) for number in range(STREAMS)]
     assert not {number: each.exception() for number, each in enumerate(checks) if each.exception()}
     assert api.call("GET", "/api/conversations?q=kept")["conversations"]
-    assert "Traceback" not in api.server.output()
+    assert "Traceback" not in api.server.output()[logged_before:]
