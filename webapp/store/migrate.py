@@ -9,7 +9,7 @@ from webapp.errors import SetupError
 from webapp.settings import Settings
 from webapp.store.database import Database, Unavailable
 from webapp.store.locks import exclusively
-from webapp.store.postgres import Postgres
+from webapp.store.postgres import Postgres, require_fit
 from webapp.store.sqlite import Sqlite
 
 MIGRATIONS = Path(__file__).with_name("migrations")
@@ -38,6 +38,8 @@ def _is_behind(connection: sa.Connection) -> bool:
     """Goes by the migrations' file names, so that an ordinary start does not load Alembic."""
     known = sorted(file.name[:4] for file in MIGRATIONS.glob("versions/[0-9]*.py"))
     if not sa.inspect(connection).has_table("alembic_version"):
+        if connection.dialect.name == "postgresql":
+            require_fit(connection)
         return True
     current = connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
     if current not in known:

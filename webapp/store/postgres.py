@@ -5,8 +5,9 @@ import sqlalchemy as sa
 from webapp.errors import SetupError
 from webapp.store.database import LOCK_PATIENCE_SECONDS, Database
 
-# libpq's defaults would wait for many minutes on a server that has vanished.
 CONNECTION = {
+    "client_encoding": "utf8",
+    # libpq's defaults would wait for many minutes on a server that has vanished.
     "connect_timeout": 5,
     "keepalives_idle": 10,
     "keepalives_interval": 5,
@@ -40,3 +41,14 @@ class Postgres(Database):
 
     def checkpoint(self) -> None:
         """The server does its own."""
+
+
+def require_fit(connection: sa.Connection) -> None:
+    """Refuses a database in which Rillet could not make its tables, or could not store every character."""
+    asked = "SELECT current_setting('server_encoding'), has_schema_privilege(current_schema(), 'CREATE')"
+    encoding, may_create = connection.execute(sa.text(asked)).one()
+    if encoding != "UTF8":
+        cure = "Make one with: createdb --encoding UTF8 --template template0"
+        raise SetupError(f"The database's encoding is {encoding}, and Rillet needs UTF8. {cure}")
+    if not may_create:
+        raise SetupError("DATABASE_URL's user may not create tables. Make it the database's owner.")

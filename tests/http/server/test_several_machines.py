@@ -16,7 +16,10 @@ from tests.support.faults import half_done
 from tests.support.nginx import needs_nginx, nginx
 from tests.support.postgres import Postgres, needs_postgres
 from tests.support.proxy import Proxy
+from webapp.errors import SetupError
 from webapp.replies.log import Log
+from webapp.settings import Settings
+from webapp.store.migrate import open_database
 from webapp.store.replies import Chunk
 from webapp.testing import RilletProcess
 from webapp.testing.processes import RILLET, clean_environment
@@ -146,3 +149,19 @@ def test_an_installation_moves_from_sqlite_to_postgres(postgres, start_rillet, t
     for path in (f"/api/conversations/{stream.conversation_id}", f"/api/replies/{stream.id}/log"):
         assert after.call("GET", path) == before.call("GET", path)
     assert len(after.call("GET", "/api/conversations?q=%D1%80%D1%83%D1%87")["conversations"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "cause"),
+    [
+        ("bytes", "OWNER bytes ENCODING SQL_ASCII TEMPLATE template0", "SQL_ASCII, and Rillet needs UTF8"),
+        ("guest", "OWNER rillet", "Make it the database's owner"),
+    ],
+)
+def test_a_database_that_cannot_serve_is_refused_with_the_cure(postgres, name, options, cause):
+    usual = postgres.database("any")
+    with psycopg.connect(usual, autocommit=True) as connection:
+        connection.execute(f"CREATE USER {name}")
+        connection.execute(f"CREATE DATABASE {name} {options}")
+    with pytest.raises(SetupError, match=cause):
+        open_database(Settings(database_url=f"postgres://{name}@127.0.0.1:{urlsplit(usual).port}/{name}"))
