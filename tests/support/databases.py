@@ -18,6 +18,8 @@ from webapp.testing.calls import PATIENCE
 from webapp.testing.processes import clean_environment
 
 MIGRATE = "from webapp import settings; from webapp.store import migrate; migrate.open_database(settings.load())"
+# Spares a restart with the slower system allocator. The tests that run the command themselves still go through it.
+QUICK_START = {"PYTHONMALLOC": "pymalloc"}
 
 _current = SimpleNamespace(postgres=None, template=None)
 
@@ -30,7 +32,7 @@ def in_use(template, *, postgres):
     def on_its_database(self, data_dir, *args, env=None):
         if "DATABASE_URL" not in (env or {}):
             give_schema(data_dir)
-        usual(self, data_dir, *args, env=environment_for(data_dir) | dict(env or {}))
+        usual(self, data_dir, *args, env=QUICK_START | environment_for(data_dir) | dict(env or {}))
 
     with Postgres() if postgres else contextlib.nullcontext() as server, pytest.MonkeyPatch.context() as patch:
         patch.setattr(_current, "postgres", server)
