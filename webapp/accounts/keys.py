@@ -1,7 +1,6 @@
 """App keys: what a member's programs show to the gateway in place of the upstream's key."""
 
 import math
-import re
 import secrets
 import time
 from typing import Annotated
@@ -14,6 +13,7 @@ from webapp.accounts.members import is_active, required_line
 from webapp.accounts.sessions import DAY
 from webapp.accounts.tokens import digest
 from webapp.errors import Refusal
+from webapp.protocol.models import undated
 from webapp.store import keys
 from webapp.store.columns import new_id
 from webapp.store.database import Database
@@ -70,7 +70,7 @@ def fault(connection: sa.Connection, key: Key) -> str | None:
 
 def allows(key: Key, model: object) -> bool:
     """An alias such as `claude-haiku-4-5` also allows its dated models."""
-    return not key.models or model in key.models or re.sub(r"-\d{8}$", "", str(model)) in key.models
+    return not key.models or model in key.models or undated(str(model)) in key.models
 
 
 def take_turn(database: Database, key: Key) -> None:

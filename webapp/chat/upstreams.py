@@ -4,7 +4,7 @@ import functools
 
 import msgspec
 
-from webapp import settings as setting_kinds
+from webapp import values
 from webapp.errors import Refusal
 from webapp.protocol.events import Json
 from webapp.settings import ANTHROPIC_URL, Settings
@@ -92,9 +92,9 @@ class Upstreams:
 def _tidy(credentials: Credentials, usual_url: str) -> Credentials:
     subject = "The key"
     try:
-        key = setting_kinds.header_value(credentials.key.strip())
+        key = values.header_value(credentials.key.strip())
         subject = "The base URL"
-        base_url = setting_kinds.base_url((credentials.base_url or "").strip() or usual_url)
+        base_url = values.base_url((credentials.base_url or "").strip() or usual_url)
     except ValueError as error:
         raise Refusal(f"{subject} {error}.") from None
     return Credentials(key, base_url, credentials.bearer)

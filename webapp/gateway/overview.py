@@ -1,7 +1,5 @@
 """What a member sees of their keys and of the calls made with them."""
 
-import sqlalchemy as sa
-
 from webapp.protocol.events import Json
 from webapp.store import calls, keys
 from webapp.store.database import Database
@@ -10,9 +8,10 @@ from webapp.usage.budgets import spent_this_month
 RECENT_CALLS = 50
 
 
-def own_keys(connection: sa.Connection, owner_id: str) -> list[Json]:
-    spent = spent_this_month(connection, "key_id", owner_id=owner_id)
-    return [key._asdict() | {"spent": spent.get(key.id, 0)} for key in keys.unrevoked(connection, owner_id)]
+def own_keys(database: Database, owner_id: str) -> list[Json]:
+    with database.read() as connection:
+        spent = spent_this_month(connection, "key_id", owner_id=owner_id)
+        return [key._asdict() | {"spent": spent.get(key.id, 0)} for key in keys.unrevoked(connection, owner_id)]
 
 
 def recent_calls(database: Database, owner_id: str) -> list[Json]:

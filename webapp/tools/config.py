@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from webapp.settings import header_value
+from webapp.values import header_value
 
 FILE_NAME = "mcp.json"
 MAX_BYTES = 1_000_000

@@ -9,7 +9,7 @@ import msgspec
 from flask.json.provider import JSONProvider
 from werkzeug.routing import BaseConverter
 
-from webapp import settings
+from webapp import values
 from webapp.errors import Refusal
 
 Body = TypeVar("Body")
@@ -57,7 +57,7 @@ def read_json(kind: type[Body]) -> Body:
 def whole_number(name: str, text: str | None) -> int:
     """An absent number is zero."""
     try:
-        return settings.whole_number(0, 2**31 - 1)(text or "0")
+        return values.whole_number(0, 2**31 - 1)(text or "0")
     except ValueError as error:
         raise Refusal(f"`{name}` {error}.") from None
 

@@ -7,7 +7,7 @@ import flask
 from flask import request
 from werkzeug.wsgi import ClosingIterator
 
-from webapp import settings
+from webapp import values
 from webapp.errors import Refusal
 from webapp.gateway import follower
 from webapp.gateway.follower import Manner, Response
@@ -66,7 +66,7 @@ def _caller() -> Caller:
 
 def _switch(header: str) -> bool:
     try:
-        return settings.switch(request.headers.get(header, "false"))
+        return values.switch(request.headers.get(header, "false"))
     except ValueError as error:
         raise Refusal(f"`{header}` {error}.") from None
 

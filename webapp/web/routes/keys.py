@@ -18,8 +18,7 @@ def page() -> str:
 
 @blueprint.get("/api/keys")
 def list_keys() -> Json:
-    with services().database.read() as connection:
-        return {"keys": overview.own_keys(connection, owner_id())}
+    return {"keys": overview.own_keys(services().database, owner_id())}
 
 
 @blueprint.post("/api/keys")
