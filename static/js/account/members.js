@@ -24,7 +24,6 @@ function showLink(title, { path, expires_at }) {
   find(dialog, "h2").textContent = title;
   find(dialog, "time").textContent = when(expires_at, "short");
   field.value = location.origin + path;
-  copy.hidden = !isSecureContext; // Plain HTTP has no clipboard; the link is selected instead.
   copy.addEventListener("click", () => copyText(field.value, copy));
   dialog.addEventListener("close", () => dialog.remove());
   document.body.append(dialog);

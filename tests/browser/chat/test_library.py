@@ -123,14 +123,23 @@ def test_import_reports_what_it_did_and_exports_download(chat):
     page = chat.page
     palette(page, "import")
     page.keyboard.press("Enter")
-    picker = page.get_by_label("Export file")
-    picker.set_input_files({"name": "notes.json", "mimeType": "application/json", "buffer": b"Not an export"})
-    expect(page.get_by_role("dialog").get_by_role("alert")).not_to_be_empty()
-
-    export = json.dumps([conversation_of("Moved in", ["From afar", "Welcome."])]).encode()
-    for outcome in ["Done: 1 imported.", "Done: 0 imported, 1 skipped."]:
-        picker.set_input_files({"name": "export.json", "mimeType": "application/json", "buffer": export})
-        expect(page.get_by_role("dialog").get_by_role("status")).to_have_text(outcome)
+    picker, dialog = page.get_by_label("Export files"), page.get_by_role("dialog")
+    project = {"uuid": "p1", "name": "Rivers", "prompt_template": "Be brief.", "docs": []}
+    contents = {
+        "notes.json": "Not an export",
+        "chats.json": [conversation_of("Moved in", ["From afar", "Welcome."])],
+        "projects.json": [project],
+    }
+    picker.set_input_files(
+        [
+            {"name": name, "mimeType": "application/json", "buffer": json.dumps(content).encode()}
+            for name, content in contents.items()
+        ]
+    )
+    expect(dialog.get_by_role("alert")).to_contain_text("notes.json")
+    outcomes = ["chats.json: 1 imported.", "projects.json: 1 project."]
+    expect(dialog.get_by_role("status").get_by_role("paragraph")).to_have_text(outcomes)
+    expect(page.locator("#projects")).to_contain_text("Rivers")
     page.keyboard.press("Escape")
 
     with page.expect_download() as download:

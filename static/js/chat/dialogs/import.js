@@ -1,13 +1,13 @@
 import { ApiError, request } from "../../ui/api.js";
 import { element, find } from "../../ui/dom.js";
-import { formatCount } from "../../ui/format.js";
+import { formatCount, plural } from "../../ui/format.js";
 import { loadProjects } from "../model/catalog.js";
 import { saved } from "../model/signals.js";
 import { toast } from "../toast.js";
 import { Dialog } from "./dialog.js";
 
 /**
- * @typedef {Record<"progress" | "imported" | "updated" | "skipped" | "failed", number>
+ * @typedef {Record<"progress" | "imported" | "updated" | "skipped" | "failed" | "projects", number>
  *   & {done?: boolean, problems?: string[], error?: {type: string, message: string}}} Report
  */
 
@@ -29,43 +29,54 @@ async function importFile(file, onProgress) {
 }
 
 /** @param {Report} report */
-function counts({ imported, updated, skipped, failed }) {
-  const others = Object.entries({ updated, skipped, failed }).filter(([, count]) => count > 0);
-  return [["imported", imported], ...others].map(([word, count]) => `${formatCount(+count)} ${word}`).join(
-    ", ",
-  );
+function counts({ imported, updated, skipped, failed, projects }) {
+  const parts = Object.entries({ imported, updated, skipped, failed })
+    .filter(([word, count]) => count > 0 || (word === "imported" && !projects))
+    .map(([word, count]) => `${formatCount(count)} ${word}`);
+  return [...parts, ...projects ? [plural(projects, "project")] : []].join(", ");
+}
+
+/** @param {Dialog} dialog @param {File} file @param {boolean} named Whether there are others to tell it from. */
+async function importInto(dialog, file, named) {
+  const bar = find(dialog.element, "progress", HTMLProgressElement);
+  const status = dialog.find(".counts");
+  bar.hidden = false;
+  bar.removeAttribute("value");
+  status.textContent = `Reading ${file.name}…`;
+  let outcome;
+  try {
+    const report = await importFile(file, (progress) => {
+      bar.value = progress.progress;
+      status.textContent = counts(progress);
+    });
+    outcome = `${counts(report)}.`;
+    dialog.find(".outcome").append(element("p", {}, `${named ? file.name : "Done"}: ${outcome}`));
+    dialog.find(".problems").append(...report.problems?.map((problem) => element("li", {}, problem)) ?? []);
+  } catch (error) {
+    if (!(error instanceof ApiError)) throw error;
+    outcome = error.message;
+    dialog.find(".problem").append(`${named && !outcome.includes(file.name) ? `${file.name}: ` : ""}${outcome}
+`);
+  } finally {
+    bar.hidden = true;
+    status.textContent = "";
+    saved.emit();
+  }
+  if (!dialog.element.open) toast(`${file.name}: ${outcome}`);
 }
 
 export function openImport() {
   const dialog = new Dialog("import");
   const picker = find(dialog.element, "input", HTMLInputElement);
-  const bar = find(dialog.element, "progress", HTMLProgressElement);
-
-  /** @param {File} file */
-  async function run(file) {
-    for (const part of [".outcome", ".problems"]) dialog.find(part).replaceChildren();
-    bar.hidden = false;
-    bar.removeAttribute("value");
-    dialog.find(".counts").textContent = `Reading ${file.name}…`;
-    try {
-      const report = await importFile(file, (progress) => {
-        bar.value = progress.progress;
-        dialog.find(".counts").textContent = counts(progress);
-      });
-      const outcome = dialog.find(".outcome").textContent = `Done: ${counts(report)}.`;
-      dialog.find(".problems").append(...report.problems?.map((problem) => element("li", {}, problem)) ?? []);
-      if (!dialog.element.open) toast(`${file.name}. ${outcome}`);
-    } finally {
-      bar.hidden = true;
-      picker.value = dialog.find(".counts").textContent = "";
-      saved.emit();
-    }
-    await loadProjects();
-  }
-
-  picker.addEventListener("change", () => {
-    const file = picker.files?.[0];
-    if (file) dialog.attempt(() => run(file));
-  });
+  // Files chosen during an import would be dropped.
+  picker.addEventListener("click", (event) => dialog.element.ariaBusy && event.preventDefault());
+  picker.addEventListener("change", () =>
+    dialog.attempt(async () => {
+      const files = [...picker.files ?? []];
+      for (const part of [".outcome", ".problems"]) dialog.find(part).replaceChildren();
+      for (const file of files) await importInto(dialog, file, files.length > 1);
+      picker.value = "";
+      await loadProjects();
+    }));
   dialog.show();
 }
