@@ -1,3 +1,4 @@
+const HUGE_CHARS = 200_000;
 const MAX_CHARS = 1_000_000;
 const MAX_LINE_CHARS = 131_072;
 const MAX_ELEMENTS = 150_000;
@@ -17,6 +18,11 @@ export class Gate {
   #elements = 0;
   #pipes = 0;
   #columns = 0;
+
+  /** Whether styling and laying out all of it at once would take a tenth of a second. */
+  get huge() {
+    return this.#chars + this.refused.length > HUGE_CHARS;
+  }
 
   /** @param {string} delta @returns {string} The part of it that is Markdown. */
   admit(delta) {

@@ -12,6 +12,7 @@ const STEP_CHARS = 2000;
 
 /** Draws Markdown into an element as it arrives. docs/markdown.md explains how. */
 export class MarkdownStream {
+  #element;
   #gate = new Gate();
   #tail;
   #blocks;
@@ -24,6 +25,7 @@ export class MarkdownStream {
   constructor(element) {
     const references = new References();
     element.classList.add("markdown");
+    this.#element = element;
     this.#tail = new Tail(references);
     this.#blocks = new Blocks(element, references);
   }
@@ -51,6 +53,7 @@ export class MarkdownStream {
   end() {
     this.#ended = true;
     this.#draw("ended");
+    this.#element.classList.toggle("huge", this.#gate.huge);
   }
 
   #schedule() {

@@ -38,6 +38,14 @@ def test_find_reaches_every_part(markdown):
         assert markdown.run("words => find(words, true, false, true)", words), words
 
 
+def test_a_huge_text_is_laid_out_only_near_the_screen_yet_found_and_copied_whole(markdown):
+    text = "\n\n".join(f"Paragraph {n} {'word ' * 50}ends." for n in range(800))
+    last = markdown.show(text).locator("p").last
+    assert not last.evaluate("last => last.checkVisibility({contentVisibilityAuto: true})")
+    assert markdown.run("find('Paragraph 700 ')")
+    assert markdown.copy_all().strip("\n") == text
+
+
 def test_print_cuts_nothing_off(markdown):
     wide = "|" + " a-wide-heading |" * 12 + "\n|" + "-|" * 12 + "\n" + ("|" + " content |" * 12 + "\n") * 40
     root = markdown.show(f"```\n{SENTENCES}\n```\n{wide}")
