@@ -5,13 +5,14 @@ import time
 import sqlalchemy as sa
 
 from webapp.replies.service import Replies
-from webapp.store import config, conversations, files, fulltext, search
+from webapp.store import config, conversations, files, fulltext, search, turns
 from webapp.store.batches import Batches
 from webapp.store.columns import new_id
 from webapp.store.database import Database
 from webapp.store.replies import Reply
 
 UNDO_SECONDS = 30
+BATCH_TURNS = 100
 PURGE_OWED = "purge_owed"  # Stored, so that a restart does not leave erased text in the files.
 
 
@@ -48,7 +49,7 @@ def _next_due(connection: sa.Connection) -> str | None:
 
 def _erase(database: Database) -> None:
     batches = Batches(database)
-    while _erase_one(batches):
+    while _erase_some(batches):
         pass
     with batches.write() as connection:
         files.forget_unused(connection)
@@ -60,10 +61,16 @@ def _erase(database: Database) -> None:
                 config.put(connection, PURGE_OWED, None)
 
 
-def _erase_one(batches: Batches) -> bool:
+def _erase_some(batches: Batches) -> bool:
+    """One conversation, or the end of a long one. False if none is due."""
     with batches.write() as connection:
-        if conversation_id := _next_due(connection):
+        if not (conversation_id := _next_due(connection)):
+            return False
+        if len(turn_ids := turns.newest(connection, conversation_id, BATCH_TURNS)) == BATCH_TURNS:
+            search.remove_turns(connection, conversation_id, turn_ids)
+            conversations.erase_turns(connection, conversation_id, turn_ids)
+        else:
             search.remove_conversation(connection, conversation_id)
             conversations.erase(connection, conversation_id)
-            owe_purge(connection)
-    return conversation_id is not None
+        owe_purge(connection)
+    return True

@@ -10,7 +10,10 @@ from webapp.errors import Refusal
 from webapp.protocol.events import Json
 from webapp.store import projects
 from webapp.store.columns import new_id
-from webapp.store.schema import conversations, leases, replies
+from webapp.store.lists import one_of
+from webapp.store.schema import conversations, leases, replies, turns
+
+PAST_RECALL = 0  # As `deleted_at`: it is the next to be erased, and cannot be restored.
 
 
 class Conversation(NamedTuple):
@@ -75,8 +78,8 @@ def update(connection: sa.Connection, conversation: Conversation, **changes: obj
 
 
 def restore(connection: sa.Connection, owner_id: str, conversation_id: str) -> None:
-    """Undoes a delete, unless the conversation has been erased."""
-    undo = _UPDATE.where(conversations.c.owner_id == owner_id, conversations.c.deleted_at.is_not(None))
+    """Undoes a delete, unless its erasing has begun."""
+    undo = _UPDATE.where(conversations.c.owner_id == owner_id, conversations.c.deleted_at > PAST_RECALL)
     connection.execute(undo, {"conversation": conversation_id, "deleted_at": None})
 
 
@@ -96,6 +99,12 @@ def next_to_erase(connection: sa.Connection, deleted_before: float) -> str | Non
     busy = _RUNNING.where(replies.c.conversation_id == conversations.c.id).exists()
     due = sa.select(conversations.c.id).where(conversations.c.deleted_at < deleted_before, ~busy)
     return connection.scalars(due.limit(1).with_for_update()).first()
+
+
+def erase_turns(connection: sa.Connection, conversation_id: str, turn_ids: Sequence[str]) -> None:
+    connection.execute(_UPDATE, {"conversation": conversation_id, "deleted_at": PAST_RECALL})
+    for table in (turns, replies):
+        connection.execute(table.delete().where(one_of(table.c.id, turn_ids)))
 
 
 def erase(connection: sa.Connection, conversation_id: str) -> None:

@@ -71,6 +71,11 @@ def remove_conversation(connection: sa.Connection, conversation_id: str) -> None
     _remove(connection, search_entries.c.conversation_id == conversation_id)
 
 
+def remove_turns(connection: sa.Connection, conversation_id: str, turn_ids: Sequence[str]) -> None:
+    theirs = search_entries.c.conversation_id == conversation_id
+    _remove(connection, theirs & one_of(search_entries.c.turn_id, turn_ids))
+
+
 def with_title(connection: sa.Connection, phrases: Sequence[Phrase]) -> sa.Select[str]:
     """The ids of the conversations whose title holds every phrase."""
     return with_turn(connection, [phrase._replace(words=_marked(phrase.words)) for phrase in phrases])

@@ -58,6 +58,11 @@ def tree(connection: sa.Connection, conversation_id: str) -> dict[str, str | Non
     return dict(rows)
 
 
+def newest(connection: sa.Connection, conversation_id: str, count: int) -> Sequence[str]:
+    query = sa.select(turns.c.id).where(_in_conversation).order_by(turns.c.created_at.desc()).limit(count)
+    return connection.scalars(query, {"conversation": conversation_id}).all()
+
+
 def path_to(parents: dict[str, str | None], leaf_id: str | None) -> list[str]:
     path = []
     while leaf_id is not None:

@@ -7,6 +7,7 @@ import sqlalchemy as sa
 
 from webapp.store.approvals import tool_approvals
 from webapp.store.columns import metadata
+from webapp.store.conversations import PAST_RECALL
 from webapp.store.ledger import ledger
 from webapp.store.schema import conversations, projects
 
@@ -31,8 +32,7 @@ def expired(connection: sa.Connection, most: int) -> Sequence[str]:
 
 
 def forget(connection: sa.Connection, visitor_id: str) -> None:
-    """Their conversations are marked as deleted long ago, so they are the next to be erased."""
     connection.execute(visitors.delete().where(visitors.c.id == visitor_id))
-    connection.execute(conversations.update().filter_by(owner_id=visitor_id), {"deleted_at": 0})
+    connection.execute(conversations.update().filter_by(owner_id=visitor_id), {"deleted_at": PAST_RECALL})
     for table in (projects, tool_approvals, ledger):
         connection.execute(table.delete().filter_by(owner_id=visitor_id))

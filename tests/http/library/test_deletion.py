@@ -1,8 +1,11 @@
 """A delete hides at once, can be undone, and then leaves nothing on the disk."""
 
+import json
+
 import pytest
 
 from tests.support.api import until
+from tests.support.exports import claude_chat
 from tests.support.library import Library
 
 
@@ -61,6 +64,14 @@ def test_an_erased_conversation_leaves_no_trace_in_the_files(start_rillet, claud
     assert library.sql("SELECT count(*) FROM replies") == [(1,)]
     assert library.request("POST", f"/conversations/{chat}/restore").status_code == 404
     assert len(library.listed(q="kept w0")) == 1
+
+
+def test_a_long_conversation_is_erased_in_steps_and_cannot_come_back_in_part(library):
+    library.import_(json.dumps([claude_chat("Long", *(f"{n} ochreturnwords" for n in range(250)))]))
+    [chat] = (each["id"] for each in library.listed(q="ochreturnwords"))
+    library.sql("UPDATE conversations SET deleted_at = 0 WHERE id = ?", chat)  # As its first step leaves it.
+    assert library.request("POST", f"/conversations/{chat}/restore").status_code == 404
+    until(lambda: not library.on_disk("chreturnwords"), "the text has left the disk")
 
 
 def test_a_conversation_is_not_erased_while_its_reply_has_a_lease(library, claude_mock):
