@@ -54,7 +54,6 @@ def test_a_conversation_can_be_managed_without_a_mouse(chat):
 def test_the_chosen_theme_outlives_a_reload(chat):
     page = chat.page
     button(page, "Settings").click()
-    page.get_by_text("Built in · 1 tool").click()
     expect(page.get_by_text("get_current_time")).to_be_visible()
     assert_accessible(page)
     page.get_by_role("combobox", name="Theme").select_option("dark")

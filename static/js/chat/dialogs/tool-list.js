@@ -6,6 +6,8 @@ import { plural } from "../../ui/format.js";
 /** @import { Dialog } from "./dialog.js" */
 /** @typedef {{name: string, server: string | null, always_allowed: boolean}} Tool */
 
+const FEW = 3;
+
 /** @param {Dialog} dialog @param {Tool} tool */
 function toolRow(dialog, { name, always_allowed }) {
   const row = element("li", {}, element("span", {}, name));
@@ -23,12 +25,12 @@ function toolRow(dialog, { name, always_allowed }) {
   return row;
 }
 
-/** One server may have dozens, so they are folded unless there is something to take back.
+/** One server may have dozens, so more than a few are folded, unless there is something to take back.
  * @param {Dialog} dialog @param {string} server @param {Tool[]} tools */
 function serverGroup(dialog, server, tools) {
   return element(
     "details",
-    { open: tools.some((tool) => tool.always_allowed) },
+    { open: tools.length <= FEW || tools.some((tool) => tool.always_allowed) },
     element("summary", {}, `${server} · ${plural(tools.length, "tool")}`),
     element("ul", {}, ...tools.map((tool) => toolRow(dialog, tool))),
   );
