@@ -54,14 +54,37 @@ class Ending:
 
     @classmethod
     def of(cls, tab: Tab, cause: Cause, log: Log, transcript: Transcript, ms: int, prices: Prices) -> "Ending":
+        """Never raises, since a reply without an ending would stream for ever."""
         contents = transcript.contents()
-        summary = transcript.summary(contents["messages"], ms)
-        summary |= {"cost": prices.cost(contents["messages"]), "scripted": tab.scripted}
         request_id = transcript.rounds[-1].request_id if transcript.rounds else None
-        outcome = contents | {"error": cause.error, "summary": summary}
         folds = [each.fold for each in transcript.rounds]
-        charge = charges.line_for(tab, folds, prices, abandoned=cause.status != "failed")
+        try:
+            summary = transcript.summary(contents["messages"], ms)
+            summary |= {"cost": prices.cost(contents["messages"]), "scripted": tab.scripted}
+            charge = charges.line_for(tab, folds, prices, abandoned=cause.status != "failed")
+        except Exception:
+            logger.exception("A reply could not be summed up")
+            outcome = _text_only(contents["messages"], ms, scripted=tab.scripted)
+            charge = charges.line_for(tab, [], prices, abandoned=False)
+            return cls(tab.reply_id, OUR_BUG.status, outcome, log, request_id, charge)
+        outcome = contents | {"error": cause.error, "summary": summary}
         return cls(tab.reply_id, cause.status, outcome, log, request_id, charge)
+
+    def store(self, connection: sa.Connection) -> bool:
+        """False if the reply had ended already. An outcome that cannot be encoded must not fail the group's commit."""
+        try:
+            return self._store(connection)
+        except sa.exc.DBAPIError:
+            raise
+        except Exception:
+            logger.exception("A reply could not be stored whole")
+        summary = self.outcome["summary"]
+        self.status = OUR_BUG.status
+        self.outcome = _text_only(self.outcome["messages"], summary["duration_ms"], scripted=summary["scripted"])
+        return self._store(connection)
+
+    def _store(self, connection: sa.Connection) -> bool:
+        return replies.end(connection, self.reply_id, self.status, self.outcome, self.log.compressed(self.frame()))
 
     def frame(self, *, saved: bool = True) -> bytes:
         return reply_end(len(self.log.frames) + 1, self.status, self.outcome, saved=saved)
@@ -80,9 +103,16 @@ class Ending:
 
 def save(connection: sa.Connection, endings: list[Ending]) -> None:
     """Only the ending that gives up the lease is charged, so a commit that is repeated is not paid for twice."""
-    charged = [
-        end.charge
-        for end in endings
-        if replies.end(connection, end.reply_id, end.status, end.outcome, end.log.compressed(end.frame()))
-    ]
-    ledger.add(connection, charged)
+    ledger.add(connection, [end.charge for end in endings if end.store(connection)])
+
+
+def _text_only(messages: list[Json], ms: int, *, scripted: bool) -> Json:
+    """The outcome of a reply whose own brought out a bug of ours."""
+    blocks = (block for message in messages for block in message["content"])
+    texts = [{"type": "text", "text": block["text"]} for block in blocks if block["type"] == "text"]
+    nothing = Transcript()
+    return nothing.contents() | {
+        "messages": [{"role": "assistant", "content": texts, "usage": {}}],
+        "error": OUR_BUG.error,
+        "summary": nothing.summary([], ms) | {"cost": None, "scripted": scripted},
+    }
