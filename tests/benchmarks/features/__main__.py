@@ -10,10 +10,12 @@ import re
 import shutil
 import signal
 import sys
+import traceback
 
 from tests.benchmarks.features import clicks, commands, http_library, http_replies, http_team, site, stores, tab
 from tests.benchmarks.features.sizes import LARGE, SMALL
 
+FAILED = "failed"
 DATABASES = {"sqlite": "SQLite", "postgres": "PostgreSQL"}
 FEATURES = [feature for part in (http_team, http_replies, http_library, clicks, commands) for feature in part.feature]
 
@@ -44,12 +46,18 @@ def time_all(features, database, size):
                 browsers.close()
             elif not running.tab:
                 running.tab = browsers.enter_context(tab.opened(running))
-            timings[feature] = feature.timed(running)
-            print(*map(ms, timings[feature]), file=sys.stderr)
+            try:
+                timings[feature] = feature.timed(running)
+                print(*map(ms, timings[feature]), file=sys.stderr)
+            except Exception:  # noqa: BLE001 (the table says so, and the others are still timed)
+                traceback.print_exc()
+                running.mock.reset()
     return timings
 
 
 def figures(small, large):
+    if not (small and large):
+        return [FAILED, "", "", ""]
     return [ms(small.ms), ms(large.ms), f"{large.ms / small.ms:.1f}x", ms(large.wait_ms)]
 
 
@@ -75,8 +83,9 @@ def main():
         small, large = (time_all(options.features, database, size) for size in (SMALL, LARGE))
         head += [f"{DATABASES[database]}: small", "large", "ratio", "wait"]
         for feature, row in rows.items():
-            row += figures(small[feature], large[feature])
+            row += figures(small.get(feature), large.get(feature))
     print_table([head, *rows.values()])
+    sys.exit(any(FAILED in row for row in rows.values()))
 
 
 main()

@@ -182,8 +182,8 @@ def _(site):
     page = site.tab.open(f"/c/{site.take_chat()}", "#conversation-menu")
     page.click("#conversation-menu")
     page.get_by_role("menuitem", name="Move to a project").click()
-    page.select_option("dialog select", "project-1")
-    name = page.locator("dialog option:checked").text_content()
+    name = page.locator("dialog option:not(:checked)").last.text_content()
+    page.select_option("dialog select", label=name)
     with site.tab.timing(["#project-link", name]):
         page.click("dialog .primary")
 
@@ -207,7 +207,7 @@ def _(site):
 @feature("Open the settings")
 def _(site):
     page = site.tab.open("/")
-    with site.tab.timing(["dialog .tools li"], ["dialog[open]"]):
+    with site.tab.timing(["dialog[open]"]):
         page.click("[data-command=settings]")
 
 
