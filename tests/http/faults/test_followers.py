@@ -46,7 +46,7 @@ def test_a_repeated_send_is_one_turn_and_one_upstream_call(apis, claude_mock):
 
 
 def test_followers_that_never_read_slow_nobody_and_hold_no_copy(start_rillet, claude_mock):
-    api = Api(start_rillet())
+    api = Api(start_rillet(env={"PYTHONMALLOC": None}))  # The allocator that users get.
     pieces = ["x" * 1000] * 10_000
     upstream = claude_mock.queue(events=saying(*pieces, "!"), hold_after=len(pieces) + 2)
     stream = api.ask()

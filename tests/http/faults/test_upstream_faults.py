@@ -124,7 +124,7 @@ def test_an_odd_but_whole_answer_completes(api, claude_mock, answer):
 
 
 def test_a_line_without_end_is_refused_in_bounded_memory(start_rillet, claude_mock):
-    api = Api(start_rillet())
+    api = Api(start_rillet(env={"PYTHONMALLOC": None}))  # The allocator that users get.
     endless = gzip.compress(b"data: ") + gzip.compress(b"x" * 10_000_000) * 100
     claude_mock.queue(body=endless, headers=SSE | {"content-encoding": "gzip"})
     assert "larger than 33,554,432 bytes" in api.ask().finish()["error"]["detail"]
