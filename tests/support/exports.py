@@ -2,15 +2,15 @@
 
 import io
 import json
-import subprocess
 import zipfile
 from pathlib import Path
 
 from PIL import Image
 
+from tests.support import forked
 from tests.support.databases import environment_for
 from webapp.testing.calls import PATIENCE
-from webapp.testing.processes import RILLET, clean_environment
+from webapp.testing.processes import clean_environment
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
@@ -62,8 +62,6 @@ def claude_chat(uuid, *texts, **fields):
 
 
 def run_rillet(*arguments, **options):
-    command = [*RILLET, *map(str, arguments)]
-    database = environment_for(command[command.index("--data-dir") + 1]) if "--data-dir" in command else {}
-    return subprocess.run(
-        command, env=clean_environment(database), capture_output=True, timeout=4 * PATIENCE, **options
-    )
+    arguments = list(map(str, arguments))
+    database = environment_for(arguments[arguments.index("--data-dir") + 1]) if "--data-dir" in arguments else {}
+    return forked.run(arguments, env=clean_environment(database), timeout=4 * PATIENCE, **options)
