@@ -23,6 +23,8 @@ from webapp.transfer.report import Flaw, Tally
 
 BATCH_WEIGHT = 3_000_000  # Holds SQLite's lock for about 40 ms.
 TURN_WEIGHT = 2000  # Of its rows, however little they hold.
+# SQLite's driver keeps each statement that a connection has run, and with it the buffers of a part of the search index.
+BATCHES_PER_CONNECTION, ROWS_PER_INSERT = 5, 25
 
 
 class _Piece(NamedTuple):
@@ -38,7 +40,7 @@ class Writer:
     def __init__(self, database: Database, tally: Tally) -> None:
         self._database, self._batches, self._tally = database, Batches(database), tally
         self._pieces: list[_Piece] = []
-        self._weight = 0
+        self._weight = self._stored_batches = 0
         self._thread = ThreadPoolExecutor(1)
         self._checkpoint: Future[None] | None = None
 
@@ -62,6 +64,10 @@ class Writer:
         if pieces:
             self._wait_for_disk()
             self._store(pieces)
+            self._stored_batches += 1
+            if self._stored_batches % BATCHES_PER_CONNECTION == 0:
+                with self._database.read() as connection:
+                    connection.invalidate()
             self._checkpoint = self._thread.submit(self._database.checkpoint)  # While the next batch is read.
 
     def close(self) -> None:
@@ -92,7 +98,7 @@ class Writer:
     def _store(self, pieces: list[_Piece]) -> None:
         try:
             with self._batches.write() as connection:
-                _write(connection, pieces)
+                _write(connection.execution_options(insertmanyvalues_page_size=ROWS_PER_INSERT), pieces)
         except sa.exc.IntegrityError:
             if len(pieces) == 1:
                 return self._tally.fail(pieces[0].arrival.record_id, pieces[0].name, "an id in it is in use already")
