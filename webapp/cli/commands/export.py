@@ -10,10 +10,9 @@ import click
 
 from webapp import settings
 from webapp.accounts import members
+from webapp.cli.database import open_existing
 from webapp.cli.options import data_dir_option
-from webapp.data_folder import DATABASE_FILE
 from webapp.errors import SetupError
-from webapp.store.migrate import open_database
 from webapp.transfer import export
 
 
@@ -26,10 +25,7 @@ def command(path: Path | None, user: str | None, data_dir: str | None) -> None:
 
     Without FILE it goes to standard output or, on a terminal, to a new file in this folder.
     """
-    loaded = settings.load(data_dir=data_dir)
-    if not (loaded.database_url or (loaded.data_dir / DATABASE_FILE).exists()):
-        raise SetupError(f"{loaded.data_dir} holds no Rillet database. Check --data-dir.")
-    database = open_database(loaded)
+    database = open_existing(settings.load(data_dir=data_dir))
     if user is None:
         pieces = export.whole_installation(database)
     else:

@@ -7,8 +7,8 @@ import click
 
 from webapp import settings
 from webapp.accounts import members
+from webapp.cli.database import open_existing, open_or_start
 from webapp.cli.options import data_dir_option
-from webapp.store.migrate import open_database
 from webapp.transfer.delivery import Delivery
 from webapp.transfer.importer import Importer
 from webapp.transfer.installation import Installation
@@ -29,7 +29,7 @@ def command(paths: tuple[Path, ...], user: str | None, data_dir: str | None) -> 
     FILE is a zip, a folder or JSON. Running it again adds only what is new.
     """
     loaded = settings.load(data_dir=data_dir)
-    database = open_database(loaded)
+    database = open_or_start(loaded) if user is None else open_existing(loaded)
     intake = Intake(database, members.LOCAL_OWNER if user is None else members.look_up(database, user).id)
     installation = Installation(database)
     with Delivery(loaded.scratch_dir) as delivery:
