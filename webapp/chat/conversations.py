@@ -8,7 +8,7 @@ from msgspec import UNSET, UnsetType
 from webapp.chat.options import Id, Options, Text
 from webapp.chat.titles import name_from
 from webapp.protocol.events import Json
-from webapp.replies.service import present
+from webapp.replies.presenting import present
 from webapp.store import conversations, files, projects, turns
 from webapp.store.conversations import Conversation
 from webapp.store.database import Database

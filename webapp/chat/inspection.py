@@ -44,7 +44,7 @@ def _rebuilt(database: Database, reply: Reply, log: Log, round_number: int) -> J
     for entry in log.entries():
         if entry.event == "reply_round" and (rounds_to_pass := rounds_to_pass - 1) < 0:
             break
-        transcript.add(entry.data | {"type": entry.event}, entry.ms)
+        transcript.add(entry.typed, entry.ms)
     else:
         if round_number:
             raise Refusal("This reply has no such round.", 404)

@@ -1,9 +1,7 @@
 """Runs gunicorn, with the one configuration that the command and the Procfile share."""
 
 import contextlib
-import errno
 import logging
-import resource
 import signal
 import socket
 import sys
@@ -16,13 +14,12 @@ from gunicorn.arbiter import Arbiter
 
 from webapp import data_folder
 from webapp.cli.memory import run_apart
+from webapp.cli.sockets import BACKLOG, allow_more_open_files, listen, url_of
 from webapp.cli.worker import Worker
 from webapp.errors import Refusal, SetupError
 from webapp.loopback import is_loopback
 from webapp.settings import Settings
 
-BACKLOG = 4096
-MOST_OPEN_FILES = 10_240  # A stream takes two. macOS allows no more than this.
 FIRST_ACCOUNT = """Other machines are refused until there is an account. This link makes the first, once, within a day:
   {link}
 From another machine, change its start to this server's address."""
@@ -106,33 +103,10 @@ def serve(settings: Settings, *, open_browser: bool) -> None:
     if not settings.database_url:
         data_folder.prepare(settings.data_dir)
     listener = listen(settings.host, settings.port)
-    _allow_more_open_files()
+    allow_more_open_files()
     supervisor = Supervisor(Server(settings, listener, open_browser=open_browser))
     supervisor.log.error_log.addFilter(_adds_something)
     supervisor.run()
-
-
-def listen(host: str, port: int) -> socket.socket:
-    try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        return socket.create_server((host, port), family=family, backlog=BACKLOG)
-    except (OSError, UnicodeError, TypeError) as error:
-        if getattr(error, "errno", None) == errno.EADDRINUSE:
-            raise SetupError(f"Port {port} is in use. Stop what is using it, or pass another --port.") from error
-        raise SetupError(f"Cannot listen on {host} port {port} ({error}). Check --host and --port.") from error
-
-
-def url_of(listener: socket.socket) -> str:
-    host, port = listener.getsockname()[:2]
-    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    return f"http://{f'[{host}]' if ':' in host else host}:{port}"
-
-
-def _allow_more_open_files() -> None:
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = MOST_OPEN_FILES if hard == resource.RLIM_INFINITY else hard
-    with contextlib.suppress(ValueError, OSError):
-        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
 
 
 def _adds_something(record: logging.LogRecord) -> bool:

@@ -24,6 +24,11 @@ class Entry(NamedTuple):
     event: str
     data: Json
 
+    @property
+    def typed(self) -> Json:
+        """The event under its frame's name, which an error's own data may not give."""
+        return self.data | {"type": self.event}
+
 
 def frame(event_id: int, name: str, data: bytes) -> bytes:
     return b"id: %d\nevent: %b\ndata: %b\n\n" % (event_id, name.encode(), data)

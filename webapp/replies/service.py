@@ -18,6 +18,7 @@ from webapp.replies.journal import Journal, Live
 from webapp.replies.log import Log
 from webapp.replies.mirrors import Mirrors
 from webapp.replies.pace import Pace
+from webapp.replies.presenting import present
 from webapp.replies.producer import Policy, Producer
 from webapp.replies.reaper import Reaper
 from webapp.replies.transcript import Transcript
@@ -192,9 +193,3 @@ class Replies:
     def _count_silence(self) -> None:
         for live in list(self._journal.live.values()):
             live.producer.second_passed()
-
-
-def present(reply: Reply, outcome: Json | None) -> Json:
-    shown: Json = {"messages": [], "tool_results": {}, "error": None, "summary": None}
-    shown |= {name: value for name, value in (outcome or {}).items() if name in shown}
-    return {"id": reply.id, "conversation_id": reply.conversation_id, "status": reply.status, **shown}

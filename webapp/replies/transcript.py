@@ -65,7 +65,7 @@ class Transcript:
     def of(cls, entries: Iterable[Entry]) -> Self:
         transcript = cls()
         for entry in entries:
-            transcript.add(entry.data | {"type": entry.event}, entry.ms)
+            transcript.add(entry.typed, entry.ms)
         return transcript
 
     def add(self, event: Json, ms: int) -> None:

@@ -1,6 +1,6 @@
 import { ApiError } from "../ui/api.js";
 
-/** The server sends a heartbeat at least every 15 s, so this much silence is a dead connection. */
+/** The server sends a heartbeat every 10 s, so this much silence is a dead connection. */
 const SILENCE_MS = 35_000;
 const CHECK_MS = 5000;
 
