@@ -8,9 +8,10 @@ from webapp.store import leases, schema
 
 
 def ids(connection: sa.Connection, owner_id: str) -> Sequence[str]:
-    leased = sa.select(schema.leases.c.reply_id)
-    query = sa.select(schema.replies.c.id).where(schema.replies.c.id.in_(leased))
-    return connection.scalars(query.where(schema.replies.c.owner_id == owner_id)).all()
+    """Not a join, for which SQLite would go through every reply that the owner has."""
+    reply_id = schema.leases.c.reply_id
+    its_owner = sa.select(schema.replies.c.owner_id).where(schema.replies.c.id == reply_id).scalar_subquery()
+    return connection.scalars(sa.select(reply_id).where(its_owner == owner_id)).all()
 
 
 def stop_all(connection: sa.Connection, owner_id: str) -> None:
