@@ -48,7 +48,7 @@ def _first_spans(text: str, pattern: re.Pattern[str]) -> list[tuple[int, int]]:
         before = min(start, 1)  # That character shows whether a word starts with the block.
         block = text[start - before : start + 2 * BLOCK_CHARS]
         if hits := list(pattern.finditer(fold(block), len(fold(block[:before])))):
-            ends, offset = list(itertools.accumulate(map(len, map(fold, block)))), start - before
+            ends, offset = _folded_ends(block), start - before
             spans = [
                 (offset + bisect.bisect_right(ends, hit.start()), offset + bisect.bisect_left(ends, hit.end()) + 1)
                 for hit in hits
@@ -58,9 +58,15 @@ def _first_spans(text: str, pattern: re.Pattern[str]) -> list[tuple[int, int]]:
     return []
 
 
+def _folded_ends(text: str) -> Sequence[int]:
+    """Where each character ends once the text is folded."""
+    return range(1, len(text) + 1) if text.isascii() else list(itertools.accumulate(map(len, map(fold, text))))
+
+
 def _pattern(phrase: Phrase) -> str:
-    pattern = "" if _IS_UNSPACED.match(phrase.words[0]) else f"(?<!{_SPACED_LETTER})"
     # The words of unspaced script overlap, so each adds only its first character.
-    parts = [word[0] if _IS_UNSPACED.match(word) else word for word in phrase.words]
-    pattern += f"[^{WORD_CHARACTERS}]*".join(map(re.escape, parts))
+    parts = [re.escape(word[0] if _IS_UNSPACED.match(word) else word) for word in phrase.words]
+    if not _IS_UNSPACED.match(phrase.words[0]):
+        parts[0] += f"(?<!{_SPACED_LETTER}{parts[0]})"  # Afterwards, since a pattern that starts with text is quick.
+    pattern = f"[^{WORD_CHARACTERS}]*".join(parts)
     return pattern if phrase.prefix else f"{pattern}(?!{_SPACED_LETTER})"
