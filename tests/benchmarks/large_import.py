@@ -55,16 +55,6 @@ def measure(library, *arguments):
     print(f"rillet {arguments[0]}: {time.monotonic() - began:.0f} s, peak {peak:.0f} MB; {replies}")
 
 
-def erase_one(library):
-    chat = library.page()["conversations"][0]["id"]
-    library.delete(chat)
-    library.let_undo_time_pass()
-    began = time.monotonic()
-    owed = "SELECT 1 FROM config WHERE name = 'purge_owed' UNION SELECT 1 FROM conversations WHERE id = ?"
-    replies = replies_until(library, lambda: not library.sql(owed, chat))
-    print(f"Erasing a conversation: {time.monotonic() - began:.0f} s; {replies}")
-
-
 def main(megabytes="500"):
     with tempfile.TemporaryDirectory() as folder, MockProcess("--pace", "0") as mock:
         export, data = Path(folder, "conversations.json"), Path(folder, "data")
@@ -77,7 +67,6 @@ def main(megabytes="500"):
             measure(library, "import", export)
             print(f"{megabytes} MB became a database of {(data / 'rillet.db').stat().st_size / 1e6:.0f} MB")
             measure(library, "export", export)
-            erase_one(library)
 
 
 if __name__ == "__main__":

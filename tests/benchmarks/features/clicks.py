@@ -1,5 +1,6 @@
 """In the page. Each click is the first after a load, so the code behind it is cold."""
 
+import contextlib
 import secrets
 
 from tests.benchmarks.features.feature import Features
@@ -23,15 +24,13 @@ def open_long(site, query=""):
     return page
 
 
-def first_words(site):
-    """Of the next reply."""
+@contextlib.contextmanager
+def until_first_word(site):
     words = secrets.token_hex(4)
     site.answer_with(f"{words} {site.writer.text(40)}")
-    return [TEXT, words]
-
-
-def finish(page):
-    page.wait_for_function("selector => !document.querySelector(selector)", arg=STREAMING[0])
+    with site.tab.timing([TEXT, words], STREAMING):
+        yield
+    site.tab.page.wait_for_function("selector => !document.querySelector(selector)", arg=STREAMING[0])
 
 
 def menu_item(site, name):
@@ -64,30 +63,21 @@ def _(site):
         previous.click()
 
 
-@feature("Send in a new conversation")
-def _(site):
-    page = site.tab.open("/")
+def send(site, page):
     page.fill("#message", site.writer.prompt())
-    with site.tab.timing(first_words(site), STREAMING):
+    with until_first_word(site):
         page.keyboard.press("Enter")
-    finish(page)
 
 
-@feature("Send in a long conversation", "turns")
-def _(site):
-    page = open_long(site)
-    page.fill("#message", site.writer.prompt())
-    with site.tab.timing(first_words(site), STREAMING):
-        page.keyboard.press("Enter")
-    finish(page)
+feature("Send in a new conversation")(lambda site: send(site, site.tab.open("/")))
+feature("Send in a long conversation", "turns")(lambda site: send(site, open_long(site)))
 
 
 @feature("Retry there", "turns")
 def _(site):
     page = open_long(site)
-    with site.tab.timing(first_words(site), STREAMING):
+    with until_first_word(site):
         page.locator(".latest [data-turn-action=retry]").last.click()
-    finish(page)
 
 
 @feature("Edit there", "turns")
@@ -95,9 +85,8 @@ def _(site):
     page = open_long(site)
     page.press("#message", "ArrowUp")
     page.fill(".turn-editor textarea", site.writer.prompt())
-    with site.tab.timing(first_words(site), STREAMING):
+    with until_first_word(site):
         page.click(".turn-editor .primary")
-    finish(page)
 
 
 @feature("Leave it for a new chat")

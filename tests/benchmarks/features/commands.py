@@ -59,9 +59,9 @@ def _(site):
     run(site, "export", site.settings.data_dir / "export.json")
 
 
-@feature("rillet import", "conversations")
+@feature("rillet import, a tenth as much", "conversations")
 def _(site):
-    """A tenth as many conversations as there are. `large_import` takes a whole history."""
+    """`large_import` takes a whole history."""
     path, count = site.settings.data_dir / "conversations.json", site.size.conversations // 10
     path.write_bytes(site.writer.export(count))
     assert f"{count:,} imported" in run(site, "import", path)

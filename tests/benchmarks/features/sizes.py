@@ -14,7 +14,7 @@ class Size(NamedTuple):
     days: int  # Of usage.
 
 
-SMALL = Size("small", conversations=100, turns=20, tokens=1280, attachments=2, projects=2, members=5, days=36)
+SMALL = Size("small", conversations=100, turns=20, tokens=1280, attachments=4, projects=2, members=5, days=36)
 LARGE = Size(
     "large", conversations=10_000, turns=2000, tokens=128_000, attachments=20, projects=50, members=50, days=365
 )
