@@ -7,6 +7,7 @@ from webapp.chat import requests
 from webapp.errors import Refusal
 from webapp.protocol.events import Json
 from webapp.replies.log import Log
+from webapp.replies.service import Replies
 from webapp.replies.transcript import Transcript
 from webapp.store import replies
 from webapp.store.database import Database
@@ -26,8 +27,9 @@ def timed_events(log: Log, after: int) -> Json:
     return {"status": status, "events": events}
 
 
-def request_as_sent(database: Database, reply: Reply, log: Log, round_number: int) -> Json:
+def request_as_sent(database: Database, service: Replies, reply: Reply, round_number: int) -> Json:
     """Rebuilt by the code that built it, from the log as it stood when that round began."""
+    log = service.log(reply) if round_number else Log()
     return database.offload(lambda threaded: _rebuilt(threaded, reply, log, round_number))
 
 

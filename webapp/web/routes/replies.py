@@ -54,4 +54,4 @@ def timed_log(reply_id: str) -> Json:
 @blueprint.get("/<id:reply_id>/request")
 def sent_request(reply_id: str) -> Json:
     reply, round_number = own_reply(reply_id), whole_number("round", request.args.get("round"))
-    return inspection.request_as_sent(services().database, reply, services().replies.log(reply), round_number)
+    return inspection.request_as_sent(services().database, services().replies, reply, round_number)
