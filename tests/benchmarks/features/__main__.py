@@ -12,12 +12,23 @@ import signal
 import sys
 import traceback
 
-from tests.benchmarks.features import clicks, commands, http_library, http_replies, http_team, site, stores, tab
+from tests.benchmarks.features import (
+    commands,
+    http_library,
+    http_replies,
+    http_team,
+    page_library,
+    page_thread,
+    site,
+    stores,
+    tab,
+)
 from tests.benchmarks.features.sizes import LARGE, SMALL
 
 FAILED = "failed"
 DATABASES = {"sqlite": "SQLite", "postgres": "PostgreSQL"}
-FEATURES = [feature for part in (http_team, http_replies, http_library, clicks, commands) for feature in part.feature]
+PARTS = (http_team, http_replies, http_library, page_thread, page_library, commands)
+FEATURES = [feature for part in PARTS for feature in part.feature]
 
 
 def read_options():

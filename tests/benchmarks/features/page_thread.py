@@ -1,4 +1,4 @@
-"""In the page. Each click is the first after a load, so the code behind it is cold."""
+"""In the page: opening conversations and talking in them. Each click is the first after a load."""
 
 import contextlib
 import secrets
@@ -31,13 +31,6 @@ def until_first_word(site):
     with site.tab.timing([TEXT, words], STREAMING):
         yield
     site.tab.page.wait_for_function("selector => !document.querySelector(selector)", arg=STREAMING[0])
-
-
-def menu_item(site, name):
-    """From the menu of a conversation that is not pinned."""
-    page = site.tab.open("/")
-    page.locator("#conversations .date-group").nth(1).locator("li button").last.click()
-    return page.get_by_role("menuitem", name=name, exact=True)
 
 
 def opening(name, chat):
@@ -122,22 +115,6 @@ def _(site):
     page.evaluate("localStorage.clear()")
 
 
-@feature("Open the palette")
-def _(site):
-    page = site.tab.open("/")
-    with site.tab.timing(["#palette-results .result"]):
-        page.click("[data-command=palette]")
-
-
-@feature("Search")
-def _(site):
-    page = site.tab.open("/")
-    page.click("[data-command=palette]")
-    page.wait_for_selector("#palette-results .result")
-    with site.tab.timing(["#palette-results mark"], [".palette-status", "Searching"]):
-        page.fill(".palette input", site.writer.usual_word())
-
-
 @feature("Open a hit far up a long conversation", "turns")
 def _(site):
     turn = site.ada.call("GET", "/api/conversations/long")["turns"][3]
@@ -148,84 +125,3 @@ def _(site):
     hit = page.wait_for_selector("#palette-results mark")
     with site.tab.timing([".found"], LOADING):
         hit.click()
-
-
-@feature("Rename")
-def _(site):
-    menu_item(site, "Rename").click()
-    site.tab.page.fill("dialog [name=title]", title := site.writer.text(4))
-    with site.tab.timing(["#conversations .row-title", title]):
-        site.tab.page.keyboard.press("Enter")
-
-
-@feature("Pin")
-def _(site):
-    item = menu_item(site, "Pin")
-    pinned = site.tab.page.locator("#conversations .date-group").first.locator("li").count()
-    with site.tab.timing([f"#conversations .date-group:first-child li:nth-child({pinned + 1})"]):
-        item.click()
-
-
-@feature("Move to a project")
-def _(site):
-    page = site.tab.open(f"/c/{site.take_chat()}", "#conversation-menu")
-    page.click("#conversation-menu")
-    page.get_by_role("menuitem", name="Move to a project").click()
-    name = page.locator("dialog option:not(:checked)").last.text_content()
-    page.select_option("dialog select", label=name)
-    with site.tab.timing(["#project-link", name]):
-        page.click("dialog .primary")
-
-
-@feature("Delete")
-def _(site):
-    item = menu_item(site, "Delete")
-    with site.tab.timing(["#toasts > *", "Deleted"]):
-        item.click()
-    site.tab.page.click("#toasts button >> text=Undo")
-    site.tab.page.wait_for_selector("#toasts > *", state="detached")
-
-
-@feature("Open a project")
-def _(site):
-    page = site.tab.open("/", "#projects .row")
-    with site.tab.timing(["#project-conversations .row"], ["#edit-project"]):
-        page.click("#projects a[href$=project-0]")
-
-
-@feature("Open the settings")
-def _(site):
-    page = site.tab.open("/")
-    with site.tab.timing(["dialog[open]"]):
-        page.click("[data-command=settings]")
-
-
-@feature("Import 20 conversations")
-def _(site):
-    page, path = site.tab.open("/"), site.settings.data_dir / "conversations.json"
-    path.write_bytes(site.writer.export(20))
-    page.click("[data-command=settings]")
-    page.click("dialog [data-command=import]")
-    page.wait_for_selector("dialog input[type=file]")
-    with site.tab.timing(["dialog .outcome", "20 imported"]):
-        page.set_input_files("dialog input[type=file]", path)
-
-
-@feature("Usage: a year", "members", "days")
-def _(site):
-    page = site.tab.open("/usage", "#details")
-    with site.tab.timing(["#cost-chart svg[viewBox='0 0 365 1']"]):
-        page.select_option("[name=period]", "365")
-
-
-@feature("Load the members", "members")
-def _(site):
-    site.tab.time_load("/members", ["#people li"], ["h1"])
-
-
-@feature("Make an app key")
-def _(site):
-    page = site.tab.open("/keys", "#keys li")
-    page.fill("[name=label]", site.writer.text(2))
-    with site.tab.timing(["#created"]):
-        page.keyboard.press("Enter")
