@@ -29,6 +29,8 @@ def test_a_full_conversation_is_summed_up_piece_by_piece_with_nothing_dropped(li
     claude_mock.queue(status=400, error={"type": "invalid_request_error", "message": "prompt is too long"})
     for number in range(9):
         claude_mock.queue(f"Summary {number}.")
+    standalone = "SELECT id FROM replies WHERE conversation_id IS NULL"
+    of_other_tests = set(library.sql(standalone))
     text = summary_of(library, started).json()["text"]
 
     prompts = [request.body["messages"][0]["content"][0]["text"] for request in claude_mock.requests()[1:]]
@@ -39,7 +41,7 @@ def test_a_full_conversation_is_summed_up_piece_by_piece_with_nothing_dropped(li
     assert re.findall(r"w\d{6}", read) == words
     assert "In the file" in read
     assert "Noted." in read
-    assert library.sql("SELECT id FROM replies WHERE conversation_id IS NULL AND outcome LIKE '%Summary%'") == []
+    assert set(library.sql(standalone)) <= of_other_tests
 
 
 @pytest.mark.parametrize(
