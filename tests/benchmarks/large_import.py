@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from tests.benchmarks.features.texts import Writer
@@ -58,7 +59,8 @@ def measure(library, *arguments):
 def main(megabytes="500"):
     with tempfile.TemporaryDirectory() as folder, MockProcess("--pace", "0") as mock:
         export, data = Path(folder, "conversations.json"), Path(folder, "data")
-        write_export(export, int(megabytes))
+        with ProcessPoolExecutor(1) as apart:  # A child's peak memory starts from that of this process.
+            apart.submit(write_export, export, int(megabytes)).result()
         with RilletProcess(data, env=mock.env) as server:
             library = Library(server)
             library.ask("Warm up")
