@@ -3,6 +3,7 @@
 They come in a download of their own, and many belong to no chat, so they cannot go inside the one that made them.
 """
 
+import contextlib
 import re
 from collections.abc import Mapping
 from pathlib import PurePosixPath
@@ -10,12 +11,11 @@ from pathlib import PurePosixPath
 import msgspec
 from msgspec import Struct
 
-from webapp.media.content import MAX_TEXT_BYTES
-from webapp.media.kinds import TEXT
+from webapp.media import content
+from webapp.media.kinds import TEXT, Unusable
 from webapp.protocol.events import Json
 from webapp.transfer.artifacts import MOST_CHARS, Artifact
 from webapp.transfer.delivery import Member
-from webapp.transfer.files import checked
 from webapp.transfer.foreign import Date, Message, assemble, seconds
 from webapp.transfer.intake import derived_id
 from webapp.transfer.markup import escaped
@@ -82,9 +82,14 @@ class _Reader:
             if member.size > self._room:
                 raise Broken("The artifact is too large.")
             self._room -= member.size
-            file, data = checked(name, member.read(MAX_TEXT_BYTES))
-            if file.media_type != TEXT:
-                raise Broken("It is not text.")
+            text = _decoded(member.read(content.MAX_TEXT_BYTES))
         except Broken as error:
-            return escaped(f"[“{name}” was not imported. {error}]")
-        return Artifact(name, PurePosixPath(name).suffix, data.decode()).markdown if as_code else data.decode()
+            return f"[“{escaped(name)}” was not imported. {error}]"
+        return Artifact(name, PurePosixPath(name).suffix, text).markdown if as_code else text
+
+
+def _decoded(raw: bytes) -> str:
+    with contextlib.suppress(Unusable):
+        if (media := content.prepare(raw)).media_type == TEXT:
+            return media.data.decode()
+    raise Broken("It holds no text.")

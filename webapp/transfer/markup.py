@@ -4,7 +4,8 @@ import re
 
 
 def escaped(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>#&~$]", r"\\\g<0>", " ".join(text.split()))
+    """Brackets become entities, since with backslashes they would enclose a formula."""
+    return re.sub(r"[\\`*_<>#&~$]", r"\\\g<0>", " ".join(text.split())).replace("[", "&#91;").replace("]", "&#93;")
 
 
 def fenced(code: str, language: str = "") -> str:

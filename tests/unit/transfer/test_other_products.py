@@ -71,7 +71,10 @@ def test_each_published_artifact_is_a_conversation_with_its_versions(store):
     assert store.branch("Artifact: Tide table")[1] == "**index.html**\n\n```html\n<h1>High water at noon</h1>\n```"
     assert store.branch("Artifact: Plan")[1] == "# Plan\n\nSail at **dawn**."
     newer = str(store.chats()["Artifact: Tide table"]["turns"][2])
-    assert all(part in newer for part in ("High water at one", "[4.2, 0.8]", "“font.woff2” was not imported"))
+    assert all(
+        part in newer
+        for part in ("High water at one", "&#91;tides&#93;", "[4.2, 0.8]", "“font.woff2” was not imported")
+    )
     assert "hidden" not in str(store.records())
 
     assert counts(store.import_(zipped(files | {"artifacts/p1/page.md": b"Sail at dusk."}))) == (0, 1, 1, 0)
