@@ -36,7 +36,7 @@ class Block(Struct):
 
 
 def add_content(message: Message, content: list[Json], flat_text: str, flaws: set[Flaw]) -> None:
-    blocks = [fields | {"type": keyword(fields.get("type")) or "text"} for fields in content]
+    blocks = [fields | {"type": _kind(fields)} for fields in content]
     for fields in blocks:
         if fields["type"] in PLATFORM_BLOCKS:
             continue
@@ -63,6 +63,10 @@ def add_content(message: Message, content: list[Json], flat_text: str, flaws: se
     injected = any(fields["type"] == "injected_prompt_block" for fields in blocks)
     if not (message.blocks or injected):
         message.say(UNSUPPORTED_NOTICE.sub("", flat_text))
+
+
+def _kind(block: Json) -> str:
+    return keyword(block.get("type")) or ("text" if block.get("text") else "unknown")
 
 
 def _cited_text(text: str, citations: list[Citation]) -> Iterator[Json]:

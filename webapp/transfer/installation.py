@@ -1,5 +1,6 @@
 """What only the operator moves, from the command line: accounts, app keys, budgets and the ledger."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -48,6 +49,9 @@ class Installation:
     def add_rows(self, record: RowsRecord) -> None:
         if record.table not in rows.TABLES:
             raise Broken(f"Rillet imports no table called {record.table!r:.40}")
+        for day in (str(row["day"]) for row in record.rows if "day" in row):
+            if not re.fullmatch(r"\d{4}-\d\d-\d\d", day):  # Days are compared as text.
+                raise Broken(f"the day {day!r:.40} is not written like 2027-01-31")
         with self._database.write() as connection:
             try:
                 self.added[record.table] += rows.add_missing(connection, record.table, record.rows)

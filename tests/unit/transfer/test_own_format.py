@@ -66,6 +66,7 @@ def test_an_id_that_is_in_use_fails_only_its_own_conversation(store, monkeypatch
         (lambda records: records.pop(7), "an attached file is not in the export"),
         (lambda records: records.pop(5), "lacks 1 of its files"),
         (lambda records: records[3]["rows"][0].update(requests=2**64), "cannot be stored"),
+        (lambda records: records[3]["rows"][0].update(day="02/01/2027"), "is not written like"),
     ],
 )
 def test_what_an_export_lacks_is_reported(store, damage, cause):
