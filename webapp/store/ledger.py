@@ -35,7 +35,7 @@ ledger = sa.Table(
     metadata,
     *(sa.Column(name, sa.Text, primary_key=True) for name in HEADINGS),
     *(sa.Column(name, sa.Double if name == "cost" else sa.BigInteger, nullable=False) for name in AMOUNTS),
-    sa.Index("ledger_by_day", "day", "model"),
+    sa.Index("ledger_by_day", "day"),
 )
 
 # As text, because both databases spell it alike but SQLAlchemy has a construct for each.

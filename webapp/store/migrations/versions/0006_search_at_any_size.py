@@ -14,8 +14,6 @@ PAGE_ROWS = 256
 
 def upgrade() -> None:
     op.create_index("conversations_by_recency", "conversations", ["owner_id", "updated_at", "id"])
-    op.drop_index("ledger_by_day")
-    op.create_index("ledger_by_day", "ledger", ["day", "model"])
     op.drop_index("turns_by_conversation")
     op.create_index("turns_by_conversation", "turns", ["conversation_id", "created_at", "id", "parent_id"])
 
