@@ -129,7 +129,7 @@ def replies(bench, names):
 @main.command()
 @click.argument("names", nargs=-1, type=click.Choice(texts.SHAPES))
 @click.option("--nest", "nests", multiple=True, default=["bare", "deep"], type=click.Choice(texts.NESTS))
-@click.option("--last", default=8000, help="Characters measured, at the dear end of the block. 0 for all.")
+@click.option("--last", default=8000, help="Characters measured, at the dear end of the block. 0 for all, 25 s a run.")
 @click.pass_obj
 def shapes(bench, names, nests, last):
     """One block of 100 KB in each shape, against 100 KB of short paragraphs."""

@@ -24,7 +24,7 @@ export class MarkdownStream {
   /** @param {HTMLElement} element An empty element, whose children are ours from now on. */
   constructor(element) {
     const references = new References();
-    element.classList.add("markdown");
+    element.classList.add("markdown", "growing");
     this.#element = element;
     this.#tail = new Tail(references);
     this.#blocks = new Blocks(element, references);
@@ -53,6 +53,7 @@ export class MarkdownStream {
   end() {
     this.#ended = true;
     this.#draw("ended");
+    this.#element.classList.remove("growing");
     this.#element.classList.toggle("huge", this.#gate.huge);
   }
 

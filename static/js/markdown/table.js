@@ -6,6 +6,8 @@ import { element } from "../ui/dom.js";
 const USUAL_TABLE = 72;
 const LONGEST_WORD = 24;
 const PADDING = 4;
+/** In a table that scrolls anyway, a column of sentences gets this much more than its longest word. */
+const ELBOW_ROOM = 16;
 
 /** Widths come from these, not from the page, where formulas and links may still change.
  * @type {WeakMap<Element, string>} */
@@ -18,7 +20,7 @@ export function cell(writer, token, column, source) {
   const written = writer.once(token.tag + align, () => {
     const made = token.tag === "th" ? element("th", { scope: "col" }) : element("td");
     if (align) made.className = align;
-    if (!writer.parent.previousSibling) made.style.width = `var(--column-${column})`;
+    if (!writer.parent.previousSibling) made.style.width = made.style.maxWidth = `var(--column-${column})`;
     return made;
   });
   sources.set(written, source);
@@ -42,7 +44,8 @@ export function settleColumns(table) {
   });
   const spare = Math.max(0, USUAL_TABLE - columns.reduce((sum, { least }) => sum + least, 0));
   const share = Math.min(1, spare / (columns.reduce((sum, { wanted }) => sum + wanted, 0) || 1));
-  const widths = columns.map(({ least, wanted }) => Math.round(least + wanted * share));
+  const more = (/** @type {number} */ wanted) => spare ? wanted * share : Math.min(wanted, ELBOW_ROOM);
+  const widths = columns.map(({ least, wanted }) => Math.round(least + more(wanted)));
   table.className = "long";
   widths.forEach((width, column) => table.style.setProperty(`--column-${column + 1}`, `${width / 2}rem`));
   table.style.minWidth = `${widths.reduce((sum, width) => sum + width) / 2}rem`;

@@ -3,11 +3,14 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.api import until
+
 NUMBERS = range(1, 401)
 TABLE = "| n | Word | Note |\n|--:|---|---|\n" + "".join(f"| {n} | w{n} | {'note ' * (n % 9)}x |\n" for n in NUMBERS)
 SENTENCES = " ".join(f"This is sentence {n}." for n in NUMBERS)
 LINES = "\n".join(f"this is line {n}" for n in NUMBERS)
 CODE = "\n".join(f"    line({n})" + "\n" * (n % 3 == 0) for n in NUMBERS)
+EDGES = "rows => rows.map((row) => [...row.cells].map((cell) => cell.getBoundingClientRect().right))"
 
 
 @pytest.mark.parametrize(
@@ -71,11 +74,24 @@ def test_a_long_table_is_one_table_with_aligned_columns(markdown):
     roles = accessibility_tree(markdown)
     assert [roles.count(role) for role in ("table", "columnheader", "row", "cell")] == [1, 3, 401, 1200]
 
-    edges = root.locator("tr").evaluate_all(
-        "rows => rows.map((row) => [...row.cells].map((cell) => cell.getBoundingClientRect().right))"
-    )
+    edges = root.locator("tr").evaluate_all(EDGES)
     assert all(row == edges[0] for row in edges)
     assert edges[0][2] - edges[0][1] > 2 * (edges[0][1] - edges[0][0])
+
+
+def test_a_wide_table_skips_its_far_rows_while_it_grows_and_stays_one_aligned_table(markdown):
+    rows = "".join(f"| {'w' * (n % 90)} | `{n}` {'| some longer words ' * 10}|\n" for n in range(150))
+    root = markdown.start("| heading " * 12 + "|\n" + "|-" * 12 + "|\n" + rows)
+    skipped = "rows => rows.some((row) => !row.checkVisibility({contentVisibilityAuto: true}))"
+    until(lambda: root.locator("tr").evaluate_all(skipped), "far rows are skipped")
+    assert markdown.run("find('149')")
+    markdown.end()
+    assert not root.locator("tr").evaluate_all(skipped)
+    edges = root.locator("tr").evaluate_all(EDGES)
+    assert all(row == pytest.approx(edges[0], abs=1) for row in edges)
+    roles = accessibility_tree(markdown)
+    assert [roles.count(role) for role in ("table", "row", "cell")] == [1, 151, 1800]
+    assert markdown.copy_all().strip("\n").split("\n")[2] == "\t".join(["w", "1", *["some longer words"] * 10])
 
 
 def test_a_long_list_is_one_list_that_goes_on_counting(markdown):
