@@ -84,11 +84,11 @@ class Intake:
     def arrival(self, record: ConversationRecord) -> Arrival:
         with self.database.read() as connection:
             conversation = self._conversation_here(connection, record)
-            known = set(turns.tree(connection, conversation.id))
-            is_here = bool(known and conversations.find(connection, self._owner_id, conversation.id))
-            if known and not is_here:
-                with self._batches.write() as writing:
-                    conversations.restore(writing, self._owner_id, conversation.id)
+            is_stored = transfer.owner_of(connection, "conversations", conversation.id) is not None
+            is_here = is_stored and conversations.find(connection, self._owner_id, conversation.id) is not None
+            if is_stored and not is_here:
+                self._restore(conversation.id)
+            known = set(turns.tree(connection, conversation.id))  # Only now is none of them about to be erased.
             new = list(_new_turns(record, conversation, known))
             whole = [self._whole_turn(connection, turn) for turn in new]
         result: Result = "imported" if known and not is_here else "updated" if new else "skipped"
@@ -99,6 +99,14 @@ class Intake:
         if sum(map(len, found)) < sum(len(turn.files) for turn in new if isinstance(turn, Prompt)):
             flaws.add(Flaw.NO_FILE)
         return Arrival(record.id, conversation, whole, result, flaws)
+
+    def _restore(self, conversation_id: str) -> None:
+        """One that has been erased whole meanwhile is simply new."""
+        with self._batches.write() as connection:
+            conversations.restore(connection, self._owner_id, conversation_id)
+            is_back = conversations.find(connection, self._owner_id, conversation_id)
+            if not is_back and transfer.owner_of(connection, "conversations", conversation_id):
+                raise Broken("it was deleted and is still being erased. Import it again in a minute")
 
     def _conversation_here(self, connection: sa.Connection, record: ConversationRecord) -> Conversation:
         conversation_id = self._id_here(connection, "conversations", record.id)

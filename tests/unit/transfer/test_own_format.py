@@ -4,6 +4,9 @@ import pytest
 
 from tests.support.exports import claude_chat, sample
 from tests.support.importing import Store, counts
+from webapp.chat import deletion
+from webapp.store import conversations
+from webapp.store.batches import Batches
 from webapp.transfer import export, writer
 
 
@@ -74,3 +77,36 @@ def test_what_an_export_lacks_is_reported(store, damage, cause):
     report = store.import_(records)
     [problem] = report.problems
     assert (counts(report), cause in problem) == ((6, 0, 0, 0), True)
+
+
+@pytest.mark.parametrize("steps", [1, 2, 3], ids=["half its turns", "all its turns", "all of it"])
+@pytest.mark.parametrize("meanwhile", [False, True], ids=["before the import", "just before the restore"])
+def test_a_conversation_that_is_being_erased_comes_back_whole_or_fails(store, monkeypatch, steps, meanwhile):
+    texts = ["One", "Two", "Three", "Four"]
+    store.import_(chat := claude_chat("a", *texts))
+    with store.database.write() as connection:
+        conversation = conversations.get(connection, "local", store.chats()["a"]["id"])
+        conversations.update(connection, conversation, deleted_at=1)
+    monkeypatch.setattr(deletion, "BATCH_TURNS", 2)
+
+    def erase():
+        for _ in range(steps):
+            assert deletion._erase_some(Batches(store.database))
+
+    def erase_then_write(batches):
+        monkeypatch.setattr(Batches, "write", write)
+        erase()
+        return write(batches)
+
+    write = Batches.write
+    if meanwhile:
+        monkeypatch.setattr(Batches, "write", erase_then_write)
+    else:
+        erase()
+    report = store.import_(chat)
+    deletion.erase_due(store.database)
+    if steps < 3:
+        assert counts(report) == (0, 0, 0, 1)
+        assert "still being erased" in report.problems[0]
+        report = store.import_(chat)
+    assert (counts(report), store.branch("a")) == ((1, 0, 0, 0), texts)
