@@ -10,7 +10,7 @@ from mcp import types
 
 from webapp.protocol.events import Json
 from webapp.threads import in_thread
-from webapp.tools import translate
+from webapp.tools import names, translate
 from webapp.tools.config import ServerConfig
 from webapp.tools.session import Session
 from webapp.tools.tool import Result, Tool
@@ -29,7 +29,7 @@ class Server:
     def __init__(self, name: str, config: ServerConfig) -> None:
         self.name, self.config = name, config
         self.tools: list[Tool] = []
-        self._listed: list[types.Tool] = []
+        self._listed: list[types.Tool] | None = None
         self._left_out: list[str] = []
         self._failure: str | None = "it is still starting"
         self._session: Session | None = None
@@ -43,6 +43,10 @@ class Server:
     def problems(self) -> list[str]:
         down = [f"The server “{self.name}” does not answer: {self._failure}."] if self._failure else []
         return down + self._left_out
+
+    @property
+    def has_listed(self) -> bool:
+        return self._listed is not None
 
     def ready(self) -> None:
         """Waits for the first list, and for one that the server says has changed. Other checks run behind."""
@@ -118,7 +122,7 @@ class Server:
         self._listed, self._failure = listed, None
 
     def _tool(self, tool: types.Tool) -> Tool:
-        name, run = translate.tool_name(self.name, tool.name), functools.partial(self._call, tool.name)
+        name, run = names.tool_name(self.name, tool.name), functools.partial(self._call, tool.name)
         return Tool(name, tool.description or tool.title or tool.name, tool.input_schema, run, self.name)
 
     def _cause(self, error: BaseException) -> str:

@@ -9,7 +9,7 @@ import gevent
 from gevent.lock import Semaphore
 
 from webapp.threads import in_thread
-from webapp.tools import config
+from webapp.tools import config, names
 from webapp.tools.clock import CLOCK
 from webapp.tools.tool import Tool
 
@@ -38,7 +38,9 @@ class Toolbox:
         self._start_servers()
         for server in self._servers.values():
             server.ready()
-        offered = [CLOCK, *(tool for server in self._servers.values() for tool in server.tools)]
+        listed = [tool for server in self._servers.values() for tool in server.tools]
+        unlisted = [name for name, server in self._servers.items() if not server.has_listed]
+        offered = [CLOCK, *names.kept_apart(listed, unlisted)]
         return {tool.name: tool for tool in sorted(offered, key=lambda tool: tool.name)}
 
     def problems(self) -> list[str]:

@@ -1,7 +1,6 @@
 """MCP's tools and results in the Messages API's terms. One that the API refused would break the conversation."""
 
 import base64
-import hashlib
 import re
 from collections.abc import Iterator
 
@@ -13,22 +12,11 @@ from webapp.media.kinds import Unusable
 from webapp.protocol.events import Json
 from webapp.tools.tool import Result, text_block
 
-MAX_NAME_CHARS = 64
 MAX_RESULT_CHARS = 100_000
 MAX_RESULT_IMAGES = 10
 PROPERTY_NAME = re.compile(r"[A-Za-z0-9_.-]{1,64}")
 NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 NO_FORMATS = jsonschema.FormatChecker(formats=())  # Patterns are JavaScript's, which Python may not know.
-
-
-def tool_name(server: str, tool: str) -> str:
-    """A name that has to be changed gets a digest, so that it stays apart from its neighbours."""
-    wanted = f"{server}__{tool}"
-    name = re.sub(r"[^A-Za-z0-9_-]", "_", wanted)
-    if name == wanted and len(name) <= MAX_NAME_CHARS:
-        return name
-    digest = hashlib.sha256(wanted.encode()).hexdigest()[:8]
-    return f"{name[: MAX_NAME_CHARS - len(digest) - 1]}_{digest}"
 
 
 def schema_problem(schema: Json) -> str | None:
