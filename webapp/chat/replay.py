@@ -10,6 +10,7 @@ NOT_RUN = {
     "content": [{"type": "text", "text": "The reply ended before this call had a result."}],
     "is_error": True,
 }
+GO_ON = "[Your turn was paused. Go on from where you stopped.]"
 
 
 def turns(
@@ -17,13 +18,16 @@ def turns(
 ) -> Iterator[Json]:
     """Each message of the reply, followed by the results of its calls. `call_ids` gathers the ids that are sent."""
     messages, results = outcome.get("messages") or [], outcome.get("tool_results") or {}
-    contents = []
+    contents: list[list[Json]] = []
+    broken_pause = None  # The API resumes only a paused message that comes back exact. Any other needs a user's turn.
     for position, message in enumerate(messages):
         if message.get("stop_reason") == "schema_enforcement_failed":
             continue
         finished = position < outcome.get("finished_messages", 0)
         exact = finished and exact_from is not None and position >= exact_from
         blocks = _exact(message["content"]) if exact else _portable(message["content"])
+        if message.get("stop_reason") == "pause_turn" and position + 1 == exact_from:
+            broken_pause = len(contents) if resuming or position + 1 < len(messages) else None
         may_call = finished and message.get("stop_reason") == "tool_use"
         contents.append(
             [
@@ -32,8 +36,8 @@ def turns(
                 if block["type"] != "tool_use" or (may_call and _answerable(block, offered_tools, results))
             ]
         )
-    for content in _with_server_calls_paired(contents, call_ids, resuming=resuming):
-        content = _without_blank_text(content)
+    for position, paired in enumerate(_with_server_calls_paired(contents, call_ids, resuming=resuming)):
+        content = _without_blank_text(paired)
         while content and content[-1]["type"] in THINKING:
             content.pop()
         answers = []
@@ -46,6 +50,8 @@ def turns(
             yield {"role": "assistant", "content": content}
         if answers:
             yield {"role": "user", "content": answers}
+        if position == broken_pause:
+            yield {"role": "user", "content": [{"type": "text", "text": GO_ON}]}
 
 
 def _portable(content: list[Json]) -> Iterator[Json]:

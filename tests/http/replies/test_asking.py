@@ -158,6 +158,19 @@ def test_a_paused_turn_goes_on_by_itself_as_one_reply(api, claude_mock):
     assert reply["summary"]["output_tokens"] == sum(each["usage"]["output_tokens"] for each in reply["messages"])
 
 
+def test_a_paused_turn_whose_history_is_refused_goes_on(api, claude_mock):
+    search = {"type": "server_tool_use", "name": "web_search", "input": {"query": "rain"}}
+    claude_mock.queue("Looking", blocks=[search], stop_reason="pause_turn")
+    claude_mock.queue(status=400, error={"type": "invalid_request_error", "message": "messages.1: Invalid signature"})
+    claude_mock.queue("Found", thinking="Hm")
+    stream = api.ask(settings={"web_search": True})
+    assert stream.finish()["status"] == "complete"
+    assert api.ask("And?", conversation_id=stream.conversation_id).finish()["status"] == "complete"
+    _, _, retried, later = (request.body["messages"] for request in claude_mock.requests())
+    assert [message["role"] for message in retried] == ["user", "assistant", "user"]
+    assert later[:3] == retried
+
+
 def test_pauses_have_a_limit_and_the_conversation_goes_on_after_it(api, claude_mock):
     claude_mock.queue("Working", stop_reason="pause_turn", times=6)
     stream = api.ask()
