@@ -15,7 +15,17 @@ from mcp.server.mcpserver import Context, Image, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 
 folder = Path(sys.argv[1])
-server = MCPServer("workshop", log_level="CRITICAL")
+
+
+class Workshop(MCPServer):
+    async def list_tools(self):
+        if (hiccup := folder / "hiccup").exists():
+            hiccup.unlink()
+            raise RuntimeError("not just now")
+        return await super().list_tools()
+
+
+server = Workshop("workshop", log_level="CRITICAL")
 tool = server.tool(structured_output=False)
 
 

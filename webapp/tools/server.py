@@ -96,9 +96,11 @@ class Server:
                 worked_before = session.opened
                 try:
                     listed = session.list_tools()
-                except TimeoutError:
-                    raise
-                except Exception:
+                except Exception as error:
+                    if session.running_calls:  # Hanging up would cancel them. If it is dead, they fail by themselves.
+                        return session
+                    if isinstance(error, TimeoutError):
+                        raise
                     self._hang_up()
                     if worked_before:
                         continue

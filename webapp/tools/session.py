@@ -29,6 +29,7 @@ class Session:
         self.closed = Event()
         self.opened = False
         self.tools_changed = False  # Since they were last listed, by the server's own word.
+        self.running_calls = 0
         self._client: Future[Client] = Future()
         self._life = asyncio.run_coroutine_threadsafe(self._live(config), _loop())
 
@@ -42,7 +43,11 @@ class Session:
             return []  # It has only resources or prompts.
 
     def call(self, name: str, arguments: Json) -> types.CallToolResult:
-        return _wait_for(self._client.result().call_tool(name, arguments))
+        self.running_calls += 1
+        try:
+            return _wait_for(self._client.result().call_tool(name, arguments))
+        finally:
+            self.running_calls -= 1
 
     def close(self) -> None:
         self._life.cancel()

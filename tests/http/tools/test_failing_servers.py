@@ -13,6 +13,7 @@ from tests.support.tools import (
     call,
     configure,
     http_server,
+    results_sent,
     run_once,
     stdio_server,
     text_of,
@@ -63,13 +64,23 @@ def test_an_http_server_that_goes_down_and_comes_back(library, claude_mock, tmp_
     assert "sesame" not in text_of(down) + library.server.output()
 
 
-def test_a_call_that_takes_too_long_is_cancelled(start_rillet, claude_mock, tmp_path):
+def test_a_call_is_cancelled_by_its_time_limit_but_not_by_a_failed_listing(start_rillet, claude_mock, tmp_path):
     library = Library(start_rillet(env={"RILLET_TOOL_SECONDS": "2"}))
     configure(library.server.data_dir, shop=stdio_server(tmp_path))
     result = run_once(library, claude_mock, call("shop__meet", mine="slow", theirs="never"))
     assert result["is_error"]
     assert "did not answer within 2 s" in text_of(result)
     library.wait_until((tmp_path / "slow.cancelled").exists, "the call is cancelled")
+
+    calls = [call("shop__meet", mine="first", theirs="second"), call("shop__touch", name="second")]
+    claude_mock.queue(blocks=calls, stop_reason="tool_use")
+    claude_mock.queue("Done.")
+    reply = LiveReply.ask(library).answer()
+    library.wait_until((tmp_path / "first").exists, "the first call runs")
+    (tmp_path / "hiccup").touch()
+    reply.answer().end()
+    assert not (tmp_path / "hiccup").exists()
+    assert list(map(text_of, results_sent(claude_mock))) == ["first met second", "touched"]
 
 
 def test_servers_of_other_eras_with_odd_names_pages_schemas_and_text(library, claude_mock):
