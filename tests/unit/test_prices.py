@@ -64,14 +64,27 @@ def test_what_is_not_known_has_no_cost(messages):
     assert PRICES.cost(messages) is None
 
 
-def test_the_operators_rates_win(tmp_path):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_the_operators_rates_win(tmp_path, encoding):
     file = tmp_path / "prices.json"
-    file.write_bytes(b'\xef\xbb\xbf{\r\n"claude-sonnet-5-6": {"input": 1, "output": 3}}\r\n')
+    file.write_text('{\r\n"claude-sonnet-5-6": {"input": 1, "output": 3}}\r\n', encoding)
     assert Prices(load_overrides(file)).cost([message(output_tokens=1000)])["total"] == 0.003
 
 
-def test_a_broken_price_file_is_named_with_its_fault(tmp_path):
+@pytest.mark.parametrize(
+    ("text", "fault"),
+    [
+        ('{"local": {"input": 1}}', "“local”.*`output`"),
+        *(
+            (f'{{"local": {{"output": 1, "input": {rate}}}}}', "“local”.*input")
+            for rate in ('"3"', "-1", "NaN", "Infinity", "1e999")
+        ),
+        ('{\n"local": {\n"input" 1}}', "line 3"),
+        ("[]", "Expected `object`"),
+    ],
+)
+def test_a_broken_price_file_is_named_with_its_fault(tmp_path, text, fault):
     file = tmp_path / "prices.json"
-    file.write_text('{"local": {"input": 1}}')
-    with pytest.raises(SetupError, match=r"prices.json: .*`output`"):
+    file.write_text(text)
+    with pytest.raises(SetupError, match=f"prices.json: .*{fault}"):
         load_overrides(file)

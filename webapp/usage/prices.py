@@ -2,6 +2,7 @@
 
 import functools
 import importlib
+import json
 from datetime import date
 from pathlib import Path
 from typing import Annotated, Any
@@ -15,7 +16,7 @@ from webapp.protocol.usage import Usage, count
 from webapp.threads import in_thread
 from webapp.usage.calendar import today
 
-Dollars = Annotated[float, msgspec.Meta(ge=0)]
+Dollars = Annotated[float, msgspec.Meta(ge=0, le=1e9)]  # The bounds also keep out NaN and infinity.
 
 US_ONLY_SURCHARGE = 1.1
 
@@ -39,11 +40,19 @@ class Rates(msgspec.Struct, forbid_unknown_fields=True):
 
 def load_overrides(file: Path) -> dict[str, Rates]:
     try:
-        return msgspec.json.decode(file.read_text("utf-8-sig"), type=dict[str, Rates])
+        entries = msgspec.convert(json.loads(file.read_bytes()), dict[str, Any])
+        return {model: _checked_rates(model, entry) for model, entry in entries.items()}
     except FileNotFoundError:
         return {}
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, RecursionError) as error:
         raise SetupError(f"Fix or remove {file}: {error}.") from error
+
+
+def _checked_rates(model: str, entry: object) -> Rates:
+    try:
+        return msgspec.convert(entry, Rates)
+    except msgspec.ValidationError as error:
+        raise ValueError(f"the rates of “{model}” are wrong: {error}") from None
 
 
 class Prices:
