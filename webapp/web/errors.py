@@ -3,7 +3,7 @@
 import flask
 from flask import request
 from werkzeug import Response
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import HTTPException, NotFound
 
 from webapp.errors import Refusal
 from webapp.protocol import events
@@ -42,4 +42,5 @@ def _refuse(refusal: Refusal) -> flask.Response:
 
 def _translate(error: HTTPException) -> flask.Response:
     headers = {name: value for name, value in error.get_headers() if name != "Content-Type"}
-    return _refuse(Refusal(error.description or error.name, error.code or 500, headers))
+    words = "There is nothing at this address." if isinstance(error, NotFound) else error.description or error.name
+    return _refuse(Refusal(words, error.code or 500, headers))

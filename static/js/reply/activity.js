@@ -62,7 +62,7 @@ export class Activity {
       return [retry.why, left > 0 ? `Trying again in ${left} s` : "Trying again…"];
     }
     const waited = Math.floor((Date.now() - since) / 1000);
-    return waited < PATIENCE_S ? ["", ""] : ["Waiting for the model…", `${waited} s`];
+    return waited < PATIENCE_S ? ["", ""] : ["Waiting for the reply…", `${waited} s`];
   }
 
   #draw() {

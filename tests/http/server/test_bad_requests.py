@@ -57,6 +57,8 @@ def test_a_bom_and_a_nul_are_only_text(api, claude_mock):
 def test_a_bad_address_gets_the_error_shape(api, path, headers, status):
     got, answer = api.request("GET", path, None, headers)
     assert (got, answer["type"]) == (status, "error")
+    if "%00" in path:
+        assert answer["error"]["message"] == "There is nothing at this address."
 
 
 @pytest.mark.parametrize("headers", [{"Last-Event-ID": "x"}, {"Last-Event-ID": "9" * 5000}, {"Idempotency-Key": "é"}])
