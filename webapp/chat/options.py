@@ -10,6 +10,7 @@ from webapp.protocol.events import Json
 from webapp.protocol.models import Effort
 from webapp.tools.tool import Tool
 from webapp.upstream.models import Model
+from webapp.values import ID_PATTERN
 
 MAX_TEXT_CHARS = 4_000_000  # About a full context of a million tokens.
 USUAL_MAX_TOKENS = 64_000
@@ -23,7 +24,7 @@ SERVER_TOOLS: dict[str, Json] = {
 }
 
 Text = Annotated[str, Meta(max_length=MAX_TEXT_CHARS)]
-Id = Annotated[str, Meta(pattern=r"\A[A-Za-z0-9_-]{1,64}\Z")]
+Id = Annotated[str, Meta(pattern=rf"\A{ID_PATTERN}\Z")]
 
 
 class Options(msgspec.Struct, forbid_unknown_fields=True):

@@ -27,7 +27,7 @@ class FastJson(JSONProvider):
 
 
 class IdConverter(BaseConverter):
-    regex = r"[A-Za-z0-9_-]{1,64}"
+    regex = values.ID_PATTERN
 
 
 def read_body(limit: int) -> bytes:

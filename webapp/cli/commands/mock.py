@@ -27,6 +27,7 @@ def command(
     """
     import gevent
 
+    from webapp.cli.sockets import url_of
     from webapp.mock import serve
     from webapp.mock.files import ScenarioFileError, load_scenarios
     from webapp.mock.stage import Settings
@@ -42,5 +43,5 @@ def command(
             f"Cannot listen on {host}:{port} ({error.strerror}). Choose another --port or --host."
         ) from None
     gevent.signal_handler(signal.SIGINT, server.close)
-    click.echo(f"The Claude mock is at http://{f'[{host}]' if ':' in host else host}:{server.server_port}")
+    click.echo(f"The Claude mock is at {url_of(server.socket)}")
     server.serve_forever(stop_timeout=0)
