@@ -4,18 +4,16 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from webapp.chat import attachments, naming, options, projects, requests, tool_use
+from webapp.chat import attachments, errands, naming, options, projects, requests, tool_use
 from webapp.chat.options import Options
 from webapp.chat.policy import ChatPolicy
 from webapp.chat.question import Question, add_turns, conversation_for
 from webapp.chat.upstreams import Upstreams
-from webapp.errors import Refusal
 from webapp.protocol.events import Json
 from webapp.replies.log import Log
 from webapp.replies.service import Plan, Replies
-from webapp.replies.transcript import Transcript
 from webapp.settings import Settings
-from webapp.store import conversations, errands, files, turns
+from webapp.store import conversations, files, turns
 from webapp.store.budgets import Tab
 from webapp.store.columns import new_id
 from webapp.store.database import Database
@@ -25,11 +23,6 @@ from webapp.tools.tool import Tool
 from webapp.tools.toolbox import Toolbox
 from webapp.upstream.endpoint import Endpoint
 from webapp.usage.meter import Meter
-
-
-class ContextFull(Refusal):
-    def __init__(self) -> None:
-        super().__init__("The text is too long for the model.", 413)
 
 
 class Place(NamedTuple):
@@ -91,12 +84,7 @@ class Chat:
         """The model's whole answer to one prompt, outside any conversation. Thinking counts toward `max_tokens`."""
         settings = Options(model=model, max_tokens=max_tokens, effort="low")
         log = self.ask(owner_id, Question(prompt, settings=settings, standalone=True))
-        for _ in log.follow(0):
-            pass
-        entries = list(log.entries())
-        with self._database.write() as connection:
-            errands.forget(connection, entries[0].data["reply_id"])
-        return _answer_text(Transcript.of(entries).contents()["messages"], entries[-1].data)
+        return errands.answer(self._database, log)
 
     def _tools_for(self, owner_id: str, question: Question, endpoint: Endpoint) -> dict[str, Tool]:
         saved: Json = {}
@@ -122,16 +110,3 @@ def _placed(connection: sa.Connection, owner_id: str, question: Question) -> Pla
     if question.conversation_id:
         own_files = turns.file_ids_on_branch(connection, conversation.id, prompt_id)
     return Place(reply, settings, own_files, project_files, {"prompt_id": prompt_id, "title": conversation.title})
-
-
-def _answer_text(messages: list[Json], ending: Json) -> str:
-    error, stop_reason = ending["error"] or {}, (ending["summary"] or {}).get("stop_reason")
-    if error.get("type") == "context_full" or stop_reason == "model_context_window_exceeded":
-        raise ContextFull
-    if ending["status"] != "complete":
-        raise Refusal(error.get("message", "The reply was stopped."), 502)
-    blocks = (block for message in messages for block in message["content"])
-    text = "".join(block["text"] for block in blocks if block["type"] == "text").strip()
-    if not text or stop_reason in ("refusal", "max_tokens"):
-        raise Refusal(f"The model did not give a whole answer ({stop_reason}).", 502)
-    return text

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import msgspec
 
-from webapp.chat.ask import Chat, ContextFull
+from webapp.chat.ask import Chat
+from webapp.chat.errands import ContextFull
 from webapp.chat.options import MAX_TEXT_CHARS
 from webapp.chat.upstreams import Upstreams
 from webapp.errors import Refusal

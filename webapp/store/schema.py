@@ -1,4 +1,4 @@
-"""The tables of conversations and replies. Times are Unix seconds."""
+"""The tables that several modules query; any other stands beside its queries. Times are Unix seconds."""
 
 import sqlalchemy as sa
 
