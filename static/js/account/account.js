@@ -1,8 +1,8 @@
 import { api } from "../ui/api.js";
-import { attempt } from "../ui/attempt.js";
+import { attempt, onSubmit } from "../ui/attempt.js";
 import { find } from "../ui/dom.js";
 import { changeOwner } from "../ui/owner.js";
-import { offerToShowPasswords, onSubmit } from "./forms.js";
+import { offerToShowPasswords } from "./passwords.js";
 
 const passwords = find(document, "#passwords", HTMLFormElement);
 const sessions = find(document, "#sessions");

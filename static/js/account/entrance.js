@@ -1,8 +1,9 @@
 // The sign-in page, and the page that a link opens.
 import { api } from "../ui/api.js";
+import { onSubmit } from "../ui/attempt.js";
 import { find } from "../ui/dom.js";
 import { changeOwner } from "../ui/owner.js";
-import { offerToShowPasswords, onSubmit } from "./forms.js";
+import { offerToShowPasswords } from "./passwords.js";
 
 const form = find(document, "form", HTMLFormElement);
 

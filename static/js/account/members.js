@@ -1,10 +1,9 @@
 import { api } from "../ui/api.js";
-import { attempt } from "../ui/attempt.js";
+import { attempt, onSubmit } from "../ui/attempt.js";
 import { copyText } from "../ui/clipboard.js";
 import { clone, element, find } from "../ui/dom.js";
 import { openMenu } from "../ui/menu.js";
 import { OWNER } from "../ui/owner.js";
-import { onSubmit } from "./forms.js";
 
 /** @typedef {{id: string, name: string, admin: boolean, disabled: boolean, created_at: number}} Member */
 /** @typedef {{id: string, note: string, expires_at: number}} Invitation */
@@ -15,7 +14,7 @@ const mcp = find(document, "#members-use-mcp", HTMLInputElement);
 
 /** @param {number} seconds @param {"short"} [timeStyle] */
 const when = (seconds, timeStyle) =>
-  new Date(seconds * 1000).toLocaleString(undefined, { dateStyle: "medium", timeStyle });
+  new Date(seconds * 1000).toLocaleString("en", { dateStyle: "medium", timeStyle });
 
 /** @param {string} title @param {{path: string, expires_at: number}} link */
 function showLink(title, { path, expires_at }) {

@@ -1,7 +1,8 @@
 // Each command is written once, for buttons (`data-command`), shortcuts, the palette and the shortcut sheet.
+import { saveFrom } from "../ui/download.js";
 import { IS_VISITOR } from "../ui/owner.js";
 import { pickFiles } from "./composer/attaching.js";
-import { goOnFromSummary, saveFrom, undoDelete } from "./conversation-actions.js";
+import { goOnFromSummary, undoDelete } from "./conversation-actions.js";
 import { openImport } from "./dialogs/import.js";
 import { openKey } from "./dialogs/key.js";
 import { openOptions } from "./dialogs/options.js";

@@ -1,6 +1,6 @@
 // What can be done to a conversation as a whole, from the list, the header or the palette.
 import { api } from "../ui/api.js";
-import { element } from "../ui/dom.js";
+import { saveFrom } from "../ui/download.js";
 import { openMove } from "./dialogs/move.js";
 import { openRename } from "./dialogs/rename.js";
 import { catalog } from "./model/catalog.js";
@@ -48,11 +48,6 @@ async function remove({ id, title }) {
   const notice = toast(`Deleted “${title}”.`, { ms: UNDO_MS, action: { label: "Undo", run: undo } });
   undoDelete = undo;
   setTimeout(expire, UNDO_MS);
-}
-
-/** Has the browser save what the server sends. @param {string} href */
-export function saveFrom(href) {
-  element("a", { href, download: "" }).click();
 }
 
 /** @param {Heading} heading @returns {MenuItem[]} */

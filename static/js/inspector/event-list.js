@@ -1,7 +1,7 @@
 import { prettyJson } from "../reply/format.js";
 import { element, find } from "../ui/dom.js";
 import { formatCount } from "../ui/format.js";
-import { gistOf, typeOf } from "./log.js";
+import { gistOf, typeOf } from "./events.js";
 
 /** @import { Entry } from "./log.js" */
 

@@ -2,8 +2,10 @@
 import { clone, find } from "../ui/dom.js";
 import { download } from "../ui/download.js";
 import { formatDuration } from "../ui/format.js";
+import { pause } from "../ui/pause.js";
 import { EventList } from "./event-list.js";
-import { readLog, toSse } from "./log.js";
+import { toSse } from "./events.js";
+import { readLog } from "./log.js";
 import { Player } from "./player.js";
 import { Replay } from "./replay.js";
 import { RequestPanel } from "./request-panel.js";
@@ -13,7 +15,7 @@ import { transport } from "./transport.js";
 /** @import { Entry } from "./log.js" */
 
 /** Lets the page paint and take input between two steps that each grow with the log. */
-const breathe = () => new Promise((resume) => setTimeout(resume));
+const breathe = () => pause(0);
 
 /** Opens the Inspector on a reply, live or stored. @param {string} replyId */
 export async function inspect(replyId) {

@@ -1,6 +1,6 @@
 import { Prose } from "../reply/prose.js";
 import { ThinkingPanel } from "../reply/thinking.js";
-import { outputOf } from "./log.js";
+import { outputOf } from "./events.js";
 import { rangeOfSource } from "./source-range.js";
 import { Stage } from "./stage.js";
 

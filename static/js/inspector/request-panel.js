@@ -1,6 +1,7 @@
 import { api } from "../ui/api.js";
 import { copyText } from "../ui/clipboard.js";
-import { element, find } from "../ui/dom.js";
+import { find } from "../ui/dom.js";
+import { facts } from "../ui/facts.js";
 import { formatCount } from "../ui/format.js";
 import { toCurl } from "./curl.js";
 
@@ -19,9 +20,7 @@ function shortenData(key, value) {
 /** @param {HTMLElement} list @param {Record<string, unknown>} fields */
 function showFields(list, fields) {
   const given = Object.entries(fields).filter(([, value]) => value != null);
-  list.replaceChildren(
-    ...given.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, String(value))]),
-  );
+  list.replaceChildren(...facts(given.map(([name, value]) => [name, String(value)])));
 }
 
 /** Each request that a reply made of the upstream, and the head of its response. */

@@ -1,5 +1,5 @@
 // Works out from a reply's timed events what its timeline shows.
-import { outputOf } from "./log.js";
+import { outputOf } from "./events.js";
 
 /** @import { Entry } from "./log.js" */
 /** @typedef {{kind: "text" | "thinking" | "tool" | "wait" | "stall", from: number, to: number}} Span */

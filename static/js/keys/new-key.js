@@ -1,5 +1,5 @@
-import { onSubmit } from "../account/forms.js";
 import { api } from "../ui/api.js";
+import { onSubmit } from "../ui/attempt.js";
 import { copyText } from "../ui/clipboard.js";
 import { find } from "../ui/dom.js";
 

@@ -1,5 +1,5 @@
 // Draws the first three columns of "Bytes to pixels". The fourth is the reply itself.
-import { gistOf, typeOf } from "../inspector/log.js";
+import { gistOf, typeOf } from "../inspector/events.js";
 import { element, find } from "../ui/dom.js";
 import { formatCount, plural } from "../ui/format.js";
 

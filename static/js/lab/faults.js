@@ -1,5 +1,5 @@
 import { inspect } from "../inspector/index.js";
-import { outputOf } from "../inspector/log.js";
+import { outputOf } from "../inspector/events.js";
 import { Stage } from "../inspector/stage.js";
 import { Timeline } from "../inspector/timeline.js";
 import { STALL_MS } from "../inspector/timing.js";

@@ -1,5 +1,5 @@
 import { eventDecoder } from "../stream/decoder.js";
-import { Framing } from "./recording.js";
+import { Framing } from "./framing.js";
 
 /** @import { ReplyView } from "../reply/view.js" */
 /** @import { ReplyEvent } from "../stream/events.js" */

@@ -1,4 +1,4 @@
-import { toSse } from "../inspector/log.js";
+import { toSse } from "../inspector/events.js";
 
 /** @import { Block, ReplyEvent } from "../stream/events.js" */
 

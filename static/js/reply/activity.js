@@ -1,4 +1,4 @@
-import { find } from "../ui/dom.js";
+import { find, setText } from "../ui/dom.js";
 
 /** @import { Failure } from "../stream/events.js" */
 
@@ -67,8 +67,7 @@ export class Activity {
 
   #draw() {
     const [reason, clock] = this.#words();
-    const status = find(this.#element, "[role=status]");
-    if (status.textContent !== reason) status.textContent = reason;
+    setText(find(this.#element, "[role=status]"), reason);
     find(this.#element, ".activity-clock").textContent = clock;
     this.#element.hidden = !this.#wait && !this.#reconnecting;
     clearTimeout(this.#timer);

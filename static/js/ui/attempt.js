@@ -20,3 +20,11 @@ export async function attempt(part, work) {
     part.ariaBusy = null;
   }
 }
+
+/** @param {HTMLFormElement} form @param {(fields: Record<string, unknown>) => Promise<unknown>} work */
+export function onSubmit(form, work) {
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    attempt(form, () => work(Object.fromEntries(new FormData(form))));
+  });
+}

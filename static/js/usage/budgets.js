@@ -1,5 +1,5 @@
-import { onSubmit } from "../account/forms.js";
 import { api } from "../ui/api.js";
+import { onSubmit } from "../ui/attempt.js";
 import { clone, find } from "../ui/dom.js";
 import { formatCost } from "../ui/format.js";
 import { shareBar } from "./breakdown.js";

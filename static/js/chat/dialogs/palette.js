@@ -1,5 +1,6 @@
 import { element, find, isComposing } from "../../ui/dom.js";
 import { icon } from "../../ui/icon.js";
+import { pause } from "../../ui/pause.js";
 import { Listing } from "../model/listing.js";
 import { Dialog } from "./dialog.js";
 import { commandResults, conversationResult } from "./palette-results.js";
@@ -32,7 +33,7 @@ class Palette {
     const found = this.#found = q ? new Listing({ q }) : null;
     this.#selected = 0;
     this.#draw(found ? "Searching…" : "");
-    await new Promise((resume) => setTimeout(resume, TYPING_PAUSE_MS));
+    await pause(TYPING_PAUSE_MS);
     if (found && found === this.#found) await this.#read(found, found.reload());
   }
 

@@ -1,8 +1,8 @@
 import { element } from "../../ui/dom.js";
+import { facts } from "../../ui/facts.js";
 import { COMMANDS } from "../commands.js";
 import { spellKeys } from "../keyboard.js";
 import { Dialog } from "./dialog.js";
-import { facts } from "./facts.js";
 
 const TYPING = [{ label: "Send, or queue during a reply", keys: "Enter" }, {
   label: "New line",

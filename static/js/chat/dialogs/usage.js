@@ -1,8 +1,8 @@
+import { facts } from "../../ui/facts.js";
 import { formatCost, formatCount } from "../../ui/format.js";
 import { contextOf } from "../model/context.js";
 import { conversation } from "../model/current.js";
 import { Dialog } from "./dialog.js";
-import { facts } from "./facts.js";
 
 /** @import { Cost } from "../../stream/events.js" */
 

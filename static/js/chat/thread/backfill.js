@@ -1,4 +1,5 @@
 // Opening a conversation draws only its end. The rest follows in spare time, for find-in-page and printing.
+import { pause } from "../../ui/pause.js";
 import { conversation } from "../model/current.js";
 import { changed } from "../model/signals.js";
 import { putIconsAway } from "./far-icons.js";
@@ -11,9 +12,6 @@ const HEAD_START_MS = 200;
 const SLICE_MS = 8;
 
 let working = false;
-
-/** @param {number} ms */
-const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
 
 const lastBlank = () => thread.views.findLast((view) => !view.drawn);
 

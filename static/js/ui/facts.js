@@ -1,4 +1,4 @@
-import { element } from "../../ui/dom.js";
+import { element } from "./dom.js";
 
 /** The rows of a description list. @param {(Node | string)[][]} pairs Each a name and a value. */
 export const facts = (pairs) =>
