@@ -19,7 +19,7 @@ def answer(database: Database, log: Log) -> str:
         pass
     entries = list(log.entries())
     with database.write() as connection:
-        replies.forget_ended(connection, entries[0].data["reply_id"])
+        replies.forget(connection, [entries[0].data["reply_id"]])
     return _answer_text(Transcript.of(entries).contents()["messages"], entries[-1].data)
 
 

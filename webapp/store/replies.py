@@ -94,8 +94,5 @@ def old_standalone(connection: sa.Connection, before: float, count: int) -> Sequ
 
 
 def forget(connection: sa.Connection, reply_ids: Sequence[str]) -> None:
-    connection.execute(replies.delete().where(replies.c.id.in_(reply_ids)))
-
-
-def forget_ended(connection: sa.Connection, reply_id: str) -> None:
-    connection.execute(replies.delete().where(replies.c.id == reply_id, replies.c.status != "streaming"))
+    """Those that still run stay."""
+    connection.execute(replies.delete().where(replies.c.id.in_(reply_ids), replies.c.status != "streaming"))
