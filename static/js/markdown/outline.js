@@ -2,18 +2,20 @@
 import { settleColumns } from "./table.js";
 
 /** @typedef {import("./parser.js").Token} Token */
-/** @typedef {{tag: string, start: number, children: number, groups: number, fullAt: number}} Container */
+/** @typedef {{tag: string, start: number, openedAt: number, children: number, groups: number, fullAt: number}} Container */
 
 /** Weights are in characters, with this many more for each block. */
 const BLOCK_WEIGHT = 24;
 /** A container holds this much itself, which is all that most ever get. The rest goes into groups. */
 const OWN_WEIGHT = 2800;
 const GROUP_WEIGHT = 1400;
+/** A table's bodies cannot nest as groups do, so they grow with the table instead, which keeps them few. */
+const BODY_SHARE = 1 / 60;
 const TASK = /^\[([ xX])\]\s+/;
 
 export class Outline {
   /** @type {Container[]} */
-  #open = [{ tag: "root", start: 1, children: 0, groups: 0, fullAt: OWN_WEIGHT }];
+  #open = [{ tag: "root", start: 1, openedAt: 0, children: 0, groups: 0, fullAt: OWN_WEIGHT }];
   #weight = 0;
   /** How many paragraphs, cells and other leaves come before. */
   leaves = 0;
@@ -46,7 +48,8 @@ export class Outline {
     if (this.#weight > parent.fullAt && parent.tag !== "tr") {
       if (parent.tag === "table") this.section("tbody");
       else writer.enterGroup(parent.groups++, "div", { className: "group", role: "none" });
-      parent.fullAt = this.#weight + GROUP_WEIGHT;
+      const share = parent.tag === "table" ? (this.#weight - parent.openedAt) * BODY_SHARE : 0;
+      parent.fullAt = this.#weight + Math.max(GROUP_WEIGHT, share);
     }
     parent.children++;
     this.#weight += BLOCK_WEIGHT;
@@ -74,7 +77,8 @@ export class Outline {
       // The role keeps a list one list for a screen reader, with groups in it or with no markers.
       writer.enter(tag, { role: "list", ...start !== 1 && { start }, ...this.direction });
     }
-    this.#open.push({ tag, start, children: 0, groups: 0, fullAt: this.#weight + OWN_WEIGHT });
+    const openedAt = this.#weight;
+    this.#open.push({ tag, start, openedAt, children: 0, groups: 0, fullAt: openedAt + OWN_WEIGHT });
   }
 
   /** A table's groups are its head and its bodies. @param {string} tag */
