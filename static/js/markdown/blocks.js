@@ -38,6 +38,10 @@ export class Blocks {
     this.#at = this.#final = new Outline(new Writer(root));
   }
 
+  get inTable() {
+    return this.#final.parent.tag === "table";
+  }
+
   /** @param {Node} node From the next drawing on, it stands at the end of the text that was last drawn. */
   mark(node) {
     const { leaf, offset } = this.#textEnd;

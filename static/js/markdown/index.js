@@ -4,6 +4,8 @@ import { References } from "./references.js";
 import { Tail } from "./tail.js";
 
 const PAINT_EVERY_MS = 33;
+/** A frame of a table costs half as much again as one of prose, and its rows hide the slower pace. */
+const TABLE_PAINT_EVERY_MS = 38;
 /** Text that comes about that often by itself is not worth a timer. */
 const EARLY_MS = 4;
 /** A backlog is drawn in steps, for this long at a time, so that no task is long. */
@@ -60,8 +62,9 @@ export class MarkdownStream {
   #schedule() {
     if (this.#due) return;
     this.#due = true;
-    const wait = this.#paintedAt + PAINT_EVERY_MS - performance.now();
-    if (wait > EARLY_MS) setTimeout(this.#paint, Math.ceil(wait));
+    const { inTable } = this.#blocks;
+    const wait = this.#paintedAt + (inTable ? TABLE_PAINT_EVERY_MS : PAINT_EVERY_MS) - performance.now();
+    if (wait > (inTable ? 0 : EARLY_MS)) setTimeout(this.#paint, Math.ceil(wait));
     else queueMicrotask(this.#paint);
   }
 
