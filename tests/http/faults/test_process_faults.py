@@ -95,7 +95,11 @@ def test_ctrl_c_waits_for_replies_and_a_second_one_saves_them_at_once(start_rill
 
 
 def test_closing_the_terminal_saves_replies_and_frees_the_port(start_rillet, claude_mock):
-    server = start_rillet(env={"RILLET_SHUTDOWN_SECONDS": "0"})
+    inherited = signal.signal(signal.SIGHUP, signal.SIG_DFL)  # The tests themselves may be under nohup.
+    try:
+        server = start_rillet(env={"RILLET_SHUTDOWN_SECONDS": "0"})
+    finally:
+        signal.signal(signal.SIGHUP, inherited)
     _, stream = half_done(Api(server), claude_mock)
     os.killpg(server.process.pid, signal.SIGHUP)
     assert (stream.finish()["error"]["type"], server.process.wait(30)) == ("shutdown", 0)
