@@ -73,12 +73,13 @@ def build_vendor() -> None:
 
 
 def pack() -> None:
-    """A copy of static/ in which each page's `main.js` holds all that it imports, and everything is compressed."""
+    """A copy of static/ in which each `main.js` and style sheet holds all that it imports, and all is compressed."""
     shutil.rmtree(PACKED, ignore_errors=True)
     shutil.copytree(ROOT / "static", PACKED)
     version = versioning["version_of"](PACKED)
     for page in PACKED.glob("js/*/main.js"):
         page.write_text(deno(*BUNDLE, "--no-config", *ON_DEMAND, page), "utf-8")
+    deno(*BUNDLE, "--no-config", "--outdir", PACKED / "css", *ROOT.glob("static/css/*.css"))
     compress(PACKED)
     (PACKED / versioning["RECORD"]).write_text(version)
 
