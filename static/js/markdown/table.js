@@ -47,8 +47,9 @@ export function settleColumns(table) {
   const more = (/** @type {number} */ wanted) => spare ? wanted * share : Math.min(wanted, ELBOW_ROOM);
   const widths = columns.map(({ least, wanted }) => Math.round(least + more(wanted)));
   table.className = "long";
-  widths.forEach((width, column) => table.style.setProperty(`--column-${column + 1}`, `${width / 2}rem`));
-  table.style.minWidth = `${widths.reduce((sum, width) => sum + width) / 2}rem`;
+  const total = widths.reduce((sum, width) => sum + width);
+  widths.forEach((width, at) => table.style.setProperty(`--column-${at + 1}`, `${100 * width / total}cqi`));
+  table.style.minWidth = `${total / 2}rem`;
 }
 
 /** Characters from U+2E80 on are mostly twice as wide. @param {string[]} texts */

@@ -10,6 +10,7 @@ TABLE = "| n | Word | Note |\n|--:|---|---|\n" + "".join(f"| {n} | w{n} | {'note
 SENTENCES = " ".join(f"This is sentence {n}." for n in NUMBERS)
 LINES = "\n".join(f"this is line {n}" for n in NUMBERS)
 CODE = "\n".join(f"    line({n})" + "\n" * (n % 3 == 0) for n in NUMBERS)
+IS_LAID_OUT = "part => part.checkVisibility({contentVisibilityAuto: true})"
 EDGES = "rows => rows.map((row) => [...row.cells].map((cell) => cell.getBoundingClientRect().right))"
 
 
@@ -44,9 +45,32 @@ def test_find_reaches_every_part(markdown):
 def test_a_huge_text_is_laid_out_only_near_the_screen_yet_found_and_copied_whole(markdown):
     text = "\n\n".join(f"Paragraph {n} {'word ' * 50}ends." for n in range(800))
     last = markdown.show(text).locator("p").last
-    assert not last.evaluate("last => last.checkVisibility({contentVisibilityAuto: true})")
+    assert not last.evaluate(IS_LAID_OUT)
     assert markdown.run("find('Paragraph 700 ')")
     assert markdown.copy_all().strip("\n") == text
+
+
+def test_a_huge_table_is_laid_out_only_near_the_screen(markdown):
+    rows = markdown.show("| a | b |\n|-|-|\n" + f"| {'word ' * 50} | end |\n" * 800).locator("tr")
+    assert not rows.last.evaluate(IS_LAID_OUT)
+    assert rows.last.evaluate_all(EDGES)[0] == pytest.approx(rows.first.evaluate_all(EDGES)[0], abs=1)
+
+
+def test_far_parts_are_skipped_behind_a_dialog_and_the_reader_keeps_their_place(markdown):
+    root = markdown.show("\n\n".join([SENTENCES[:400]] * 100) + f"\n\n{TABLE}")
+    far = [root.locator("p").nth(20), root.locator("tr").last]
+    root.locator("tr").first.scroll_into_view_if_needed()
+    place = "new Promise(requestAnimationFrame).then(() => [scroller.scrollTop, scroller.scrollHeight])"
+    before = markdown.run(place)
+    dialog = markdown.page.evaluate_handle("document.body.appendChild(document.createElement('dialog'))")
+    try:
+        dialog.evaluate("dialog => dialog.showModal()")
+        assert markdown.run(place) == before
+        assert not any(part.evaluate(IS_LAID_OUT) for part in far)
+    finally:
+        dialog.evaluate("dialog => dialog.remove()")
+    assert markdown.run(place) == before
+    assert all(part.evaluate(IS_LAID_OUT) for part in far)
 
 
 def test_print_cuts_nothing_off(markdown):
@@ -58,6 +82,8 @@ def test_print_cuts_nothing_off(markdown):
     markdown.page.emulate_media(media="print")
     try:
         assert boxes.evaluate_all(clipped) == 0
+        edges = root.locator("tr").evaluate_all(EDGES)
+        assert all(row == pytest.approx(edges[0], abs=1) for row in edges)
     finally:
         markdown.page.emulate_media(media="screen")
 
