@@ -9,7 +9,7 @@ from webapp.chat.options import Id, Options, Text
 from webapp.chat.titles import name_from
 from webapp.protocol.events import Json
 from webapp.replies.presenting import present
-from webapp.store import conversations, files, projects, turns
+from webapp.store import conversations, files, lines, projects, turns
 from webapp.store.conversations import Conversation
 from webapp.store.database import Database
 from webapp.store.files import File
@@ -40,15 +40,13 @@ def read(database: Database, owner_id: str, conversation_id: str, last: int | No
 def _read(database: Database, owner_id: str, conversation_id: str, last: int | None) -> Json:
     with database.read() as connection:
         conversation = conversations.get(connection, owner_id, conversation_id)
-        parents = turns.tree(connection, conversation.id)
-        path = turns.path_to(parents, conversation.leaf_id)
-        shown = turns.load(connection, path[-last:] if last else path)
+        parents = turns.tree_above(connection, conversation.id, conversation.leaf_id, last)
+        shown = turns.load(connection, turns.path_to(parents, conversation.leaf_id))
         attached = files.find(connection, owner_id, file_ids_in(shown))
         cost = conversations.cost(connection, conversation)
     children = _children(parents)
     return {name: getattr(conversation, name) for name in SHOWN} | {
         "cost": cost,
-        "earlier": len(path) - len(shown),
         "turns": [_present(conversation, turn, attached) | {"siblings": children[turn.parent_id]} for turn in shown],
     }
 
@@ -64,9 +62,8 @@ def change(database: Database, owner_id: str, conversation_id: str, changes: Cha
         if fields.get("project_id"):
             projects.get(connection, owner_id, fields["project_id"])
         if turn_id := fields.pop("turn_id", None):
-            parents = turns.tree(connection, conversation.id)
-            if turn_id not in turns.path_to(parents, conversation.leaf_id):
-                fields["leaf_id"] = newest_leaf(parents, turns.get(connection, conversation.id, turn_id).id)
+            turn = turns.get(connection, conversation.id, turn_id)
+            fields["leaf_id"] = lines.leaf_through(connection, conversation.id, turn.id, conversation.leaf_id)
         conversations.update(connection, conversation, **fields)
 
 

@@ -66,7 +66,7 @@ def _erase_some(batches: Batches) -> bool:
     with batches.write() as connection:
         if not (conversation_id := _next_due(connection)):
             return False
-        if len(turn_ids := turns.newest(connection, conversation_id, BATCH_TURNS)) == BATCH_TURNS:
+        if len(turn_ids := turns.deepest(connection, conversation_id, BATCH_TURNS)) == BATCH_TURNS:
             search.remove_turns(connection, conversation_id, turn_ids)
             conversations.erase_turns(connection, conversation_id, turn_ids)
         else:

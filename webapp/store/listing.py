@@ -84,7 +84,8 @@ def _descending(scope: Scope, order: Sequence[sa.ColumnElement[Any]], after: tup
 
 
 def _marked_if_running(connection: sa.Connection, rows: list[Json]) -> list[Json]:
-    running = sa.select(replies.c.conversation_id, replies.c.id).join(leases)
+    running = sa.select(replies.c.conversation_id, replies.c.id, leases.c.asking).join(leases)
     running = running.where(one_of(replies.c.conversation_id, [row["id"] for row in rows]))
-    reply_ids = {row.conversation_id: row.id for row in connection.execute(running)}
-    return [row | {"running": reply_ids.get(row["id"])} for row in rows]
+    in_order = connection.execute(running.order_by(leases.c.asking))  # Of two replies, one that asks comes last.
+    marks = {reply.conversation_id: {"running": reply.id, "asking": reply.asking} for reply in in_order}
+    return [row | marks.get(row["id"], {"running": None, "asking": False}) for row in rows]

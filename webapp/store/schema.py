@@ -64,7 +64,11 @@ turns = sa.Table(
     sa.Column("content", JsonText),  # {"text": …, "files": [file ids]}
     sa.Column("created_at", sa.Double, nullable=False),
     flag("searchable"),
-    sa.Index("turns_by_conversation", "conversation_id", "created_at", "id", "parent_id"),
+    sa.Column("line_id", sa.Text, nullable=False),  # The first turn of its line. See `store.lines`.
+    sa.Column("depth", sa.Integer, nullable=False),  # How many turns lead to it.
+    sa.Index("turns_by_conversation", "conversation_id", "depth", "created_at", "id", "parent_id"),
+    sa.Index("turns_by_line", "line_id", "depth"),
+    sa.Index("turns_starting_lines", "conversation_id", "depth", **only("id = line_id")),
     sa.Index("turns_to_index", "id", **only("NOT searchable")),
 )
 
@@ -81,7 +85,7 @@ replies = sa.Table(
     sa.Column("request", JsonText),  # Its parameters. The history is rebuilt from the turns.
     sa.Column("outcome", JsonText),  # The ended log, folded.
     sa.Column("log", sa.LargeBinary),  # The ended log, compressed.
-    sa.Index("replies_by_conversation", "conversation_id", "created_at"),
+    sa.Index("replies_by_conversation", "conversation_id", "created_at", "cost"),
     sa.Index("replies_by_idempotency_key", "owner_id", "idempotency_key", unique=True),
 )
 
@@ -100,6 +104,7 @@ leases = sa.Table(
     metadata,
     part_of("reply_id", "replies.id", primary_key=True),
     sa.Column("holder_id", sa.Text, sa.ForeignKey("holders.id", ondelete="SET NULL")),
+    flag("asking"),  # Its reply waits for a tool to be approved.
     sa.Index("leases_by_holder", "holder_id"),
 )
 
@@ -129,5 +134,5 @@ search_entries = sa.Table(
     sa.Column("id", sa.Integer, primary_key=True),
     part_of("conversation_id", "conversations.id", nullable=False),
     sa.Column("turn_id", sa.Text),  # None for the title.
-    sa.Index("search_entries_by_conversation", "conversation_id", "turn_id"),
+    sa.Index("search_entries_by_conversation", "conversation_id", "id", "turn_id"),
 )

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import sqlalchemy as sa
 
 from webapp.protocol.events import Json
-from webapp.store import files
+from webapp.store import files, lines
 from webapp.store.conversations import Conversation
 from webapp.store.schema import conversations, projects, replies, turns
 
@@ -31,7 +31,7 @@ _WHOLE_TURNS = (
     .outerjoin(replies, replies.c.id == turns.c.id)
     .where(turns.c.id.in_(sa.bindparam("ids", expanding=True)))
 )
-_ADD_CONVERSATION, _ADD_TURNS, _ADD_REPLIES = conversations.insert(), turns.insert(), replies.insert()
+_ADD_CONVERSATION, _ADD_REPLIES = conversations.insert(), replies.insert()
 _OWNERS = {
     table.name: sa.select(table.c.owner_id).where(table.c.id == sa.bindparam("id"))
     for table in (conversations, projects, files.files)
@@ -51,11 +51,10 @@ def add_conversation(connection: sa.Connection, conversation: Conversation) -> N
 
 def add_turns(connection: sa.Connection, conversation: Conversation, new_turns: Sequence[WholeTurn]) -> None:
     """The caller must add their search entries."""
-    shared = {"conversation_id": conversation.id, "owner_id": conversation.owner_id, "searchable": True}
-    # Each table takes the fields that it has columns for.
-    rows = [turn._asdict() | shared | {"role": "user" if turn.content else "assistant"} for turn in new_turns]
-    connection.execute(_ADD_TURNS, rows)
-    if reply_rows := [row for row in rows if row["role"] == "assistant"]:
+    rows = [turn._asdict() for turn in new_turns]  # Each table takes the fields that it has columns for.
+    lines.add_turns(connection, conversation.id, rows, searchable=True)
+    shared = {"conversation_id": conversation.id, "owner_id": conversation.owner_id}
+    if reply_rows := [row | shared for row in rows if not row["content"]]:
         connection.execute(_ADD_REPLIES, reply_rows)
     for turn in new_turns:
         if turn.content:

@@ -1,8 +1,11 @@
 """Titles, pins, the archive, paging and branches."""
 
+import json
+
 import pytest
 
 from tests.support.api import until
+from tests.support.branches import check_branches, random_tree
 
 
 def test_a_new_title_is_one_line_and_does_not_reorder_the_list(library):
@@ -40,7 +43,8 @@ def test_pages_hold_each_conversation_once(library):
 def test_the_list_marks_a_running_reply(library, claude_mock):
     held = claude_mock.queue("One two", hold_after="One")
     started = library.start("Count")
-    assert library.listed()[0]["running"] == started["reply_id"]
+    [row] = library.listed()
+    assert (row["running"], row["asking"]) == (started["reply_id"], False)
     held.release()
     until(lambda: library.listed()[0]["running"] is None, "the reply has ended")
 
@@ -60,6 +64,17 @@ def test_the_chosen_branch_is_remembered_and_continued(library, claude_mock):
     library.change(chat, turn_id=first["reply_id"])
     library.ask("Q3", conversation_id=chat)
     assert library.texts(chat) == ["Q1", "A1", "Q2", "A2", "Q3", "A3"]
+
+
+def test_any_turn_of_a_bushy_tree_chooses_its_newest_branch(library):
+    parents = random_tree()
+    turns = [
+        {"role": "user", "id": turn_id, "parent_id": parents[turn_id], "created_at": when, "text": "Twig"}
+        for when, turn_id in enumerate(parents)
+    ]
+    heading = {"id": "tree", "title": "Tree", "created_at": 1, "updated_at": 1, "leaf_id": turns[3]["id"]}
+    library.import_(json.dumps([{"rillet": 1, "type": "conversation", **heading, "turns": turns}]))
+    check_branches(library, "tree", parents)
 
 
 @pytest.mark.parametrize(

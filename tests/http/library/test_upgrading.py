@@ -1,10 +1,11 @@
-"""A store that the first release filled opens whole."""
+"""A store that an earlier release filled opens whole."""
 
 import json
 
 from alembic import command, config
 
 from tests.support.api import until
+from tests.support.branches import check_branches, random_tree
 from tests.support.databases import environment_for, transaction
 from tests.support.library import Library
 from webapp import data_folder
@@ -17,19 +18,31 @@ from webapp.testing import RilletProcess
 STORED = {1: ("Otters", "sleek unmistakableriverdog"), 5000: ("Herons", "patient stilts near otters")}
 
 
-def fill_first_release(folder):
+def create(folder, revision):
+    """Gives the URL, if it is on PostgreSQL."""
     url = environment_for(folder).get("DATABASE_URL")
     with (Postgres(url) if url else Sqlite(data_folder.prepare(folder))).write() as connection:
         options = config.Config(attributes={"connection": connection})
         options.set_main_option("script_location", str(MIGRATIONS))
-        command.upgrade(options, "0005")
+        command.upgrade(options, revision)
+    return url
+
+
+def add_conversation(sql, title, leaf_id, parents, text):
+    row = "?, 'local', ?, '{}', ?, 1, 1, NULL, FALSE, FALSE, NULL, TRUE"
+    sql(f"INSERT INTO conversations VALUES ({row})", title, title, leaf_id)
+    for when, (turn_id, parent_id) in enumerate(parents.items()):
+        content = json.dumps({"text": text, "files": []})
+        sql("INSERT INTO turns VALUES (?, ?, ?, 'user', ?, ?, TRUE)", turn_id, title, parent_id, content, when)
+
+
+def fill_first_release(folder):
+    url = create(folder, "0005")
     index = f"INSERT INTO search_words ({'entry_id' if url else 'rowid'}, words) VALUES (?, ?)"
     with transaction(folder) as sql:
         for entry_id, (title, text) in STORED.items():
-            turn_id, content = f"{title}-0", json.dumps({"text": text, "files": []})
-            row = "?, 'local', ?, '{}', ?, 1, 1, NULL, FALSE, FALSE, NULL, TRUE"
-            sql(f"INSERT INTO conversations VALUES ({row})", title, title, turn_id)
-            sql("INSERT INTO turns VALUES (?, ?, NULL, 'user', ?, 1, TRUE)", turn_id, title, content)
+            turn_id = f"{title}-0"
+            add_conversation(sql, title, turn_id, {turn_id: None}, text)
             for entry in ((entry_id + 10, None, title.lower()), (entry_id + 11, turn_id, text)):
                 sql("INSERT INTO search_entries VALUES (?, ?, ?)", entry[0], title, entry[1])
                 sql(index, entry[0], f" {entry[2]} ")
@@ -47,3 +60,17 @@ def test_what_was_stored_is_read_found_and_erased(tmp_path):
         library.let_undo_time_pass()
         until(lambda: not library.on_disk("mistakableriverdog"), "the text has left the disk")
         assert library.titles(q="otters") == ["Herons"]
+
+
+def test_stored_branches_are_read_chosen_and_continued(tmp_path, claude_mock):
+    create(tmp_path, "0006")
+    parents = random_tree()
+    with transaction(tmp_path) as sql:
+        add_conversation(sql, "Tree", next(iter(parents)), parents, "Twig")
+    upstream = {"ANTHROPIC_BASE_URL": claude_mock.url, "ANTHROPIC_API_KEY": "sk-ant-mock"}
+    with RilletProcess(tmp_path, env=upstream) as server:
+        library = Library(server)
+        for parent_id in list(parents)[::6]:
+            asked = library.ask("More", conversation_id="Tree", parent_id=parent_id)
+            parents |= {asked["prompt_id"]: parent_id, asked["reply_id"]: asked["prompt_id"]}
+        check_branches(library, "Tree", parents)
