@@ -1,6 +1,7 @@
 """An MCP server of the handshake era that says things which the SDK's own server never would.
 
 With the argument `toolless` it has no tools, and with `modern` it speaks only the protocol without a handshake.
+A further argument then names its one tool.
 """
 
 import json
@@ -30,7 +31,7 @@ for line in sys.stdin:
         case "initialize" if not modern:
             result = about | {"protocolVersion": "2025-06-18", "serverInfo": {"name": "old", "version": "1"}}
         case "tools/list" if modern:
-            result = {"tools": [{"name": "plain", "inputSchema": PLAIN}]}
+            result = {"tools": [{"name": [*sys.argv, "plain"][2], "inputSchema": PLAIN}]}
         case "tools/list" if not toolless:
             result = PAGES[request.get("params", {}).get("cursor")]
         case "tools/call":

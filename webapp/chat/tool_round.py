@@ -9,10 +9,10 @@ import msgspec
 from gevent.pool import Pool
 from gevent.queue import Empty
 
+from webapp.chat import approvals
 from webapp.protocol.events import Json, is_whole_call
 from webapp.replies.producer import Producer
 from webapp.settings import Settings
-from webapp.store import approvals
 from webapp.store.database import Database, Unavailable
 from webapp.tools.tool import Result, Tool, text_block
 
@@ -107,13 +107,13 @@ class ToolRound:
     # Without the database the user is only asked once more, which is no reason to end a reply.
 
     def _always_allowed(self) -> set[str]:
-        with contextlib.suppress(Unavailable), self.database.read() as connection:
-            return approvals.allowed(connection, self.owner_id)
+        with contextlib.suppress(Unavailable):
+            return approvals.allowed(self.database, self.owner_id, self.tools.values())
         return set()
 
-    def _remember(self, tool: str) -> None:
-        with contextlib.suppress(Unavailable), self.database.write() as connection:
-            approvals.allow(connection, self.owner_id, tool)
+    def _remember(self, name: str) -> None:
+        with contextlib.suppress(Unavailable):
+            approvals.allow(self.database, self.owner_id, self.tools[name])
 
 
 def runnable_calls(message: Json, tools: dict[str, Tool], answered: Json) -> list[Json]:

@@ -1,4 +1,4 @@
-"""An owner's dealings with tools: which there are, which are always allowed, and the answer to a request."""
+"""An owner's dealings with tools: which there are, and the answer to a call that waits."""
 
 from dataclasses import dataclass
 from typing import Annotated, Literal
@@ -6,10 +6,10 @@ from typing import Annotated, Literal
 import msgspec
 
 from webapp.accounts import team
+from webapp.chat import approvals
 from webapp.errors import Refusal
 from webapp.protocol.events import Json
 from webapp.replies.service import Replies
-from webapp.store import approvals
 from webapp.store.database import Database, Unavailable
 from webapp.store.replies import Reply
 from webapp.tools.clock import CLOCK
@@ -40,7 +40,9 @@ class Offer:
     def tools(self) -> dict[str, Tool]:
         if not self._may_use_mcp():
             return {CLOCK.name: CLOCK}
-        return {name: self._checked(tool) if tool.server else tool for name, tool in self.toolbox.tools().items()}
+        tools = self.toolbox.tools()
+        approvals.adopt(self.database, self.owner_id, tools.values())
+        return {name: tool if tool is CLOCK else self._checked(tool) for name, tool in tools.items()}
 
     def problems(self) -> list[str]:
         return self.toolbox.problems() if self._may_use_mcp() else []
@@ -64,8 +66,7 @@ class Offer:
 def listing(database: Database, toolbox: Toolbox, endpoint: Endpoint, owner_id: str) -> Json:
     offer = Offer(database, toolbox, owner_id)
     tools = offer.tools().values()
-    with database.read() as connection:
-        allowed = approvals.allowed(connection, owner_id)
+    allowed = approvals.allowed(database, owner_id, tools)
     return {
         "tools": [
             {
@@ -85,8 +86,3 @@ def decide(replies: Replies, reply: Reply, decision: Decision) -> None:
     if reply.status != "streaming":
         raise Refusal("This reply has ended, so its tools no longer wait for an answer.", 409)
     replies.signal(reply, {"type": "decision", **msgspec.structs.asdict(decision)})
-
-
-def revoke(database: Database, owner_id: str, tool: str) -> None:
-    with database.write() as connection:
-        approvals.revoke(connection, owner_id, tool)

@@ -1,4 +1,4 @@
-"""What the model calls an MCP tool. Calls and approvals go by that name, so two tools must never share one."""
+"""What the model calls an MCP tool. Calls go by that name, so two tools must never share one."""
 
 import hashlib
 import re
@@ -19,7 +19,7 @@ def tool_name(server: str, tool: str) -> str:
 
 
 def kept_apart(tools: Sequence[Tool], unlisted_servers: Sequence[str]) -> Iterator[Tool]:
-    """`a` with `b__c` and `a__b` with `c` spell one name. Neither keeps it, as its approval may be the other's.
+    """`a` with `b__c` and `a__b` with `c` spell one name. Neither keeps it, as a history's calls may be the other's.
 
     A server that has not listed its tools yet may have any name that starts with its own.
     """

@@ -18,11 +18,22 @@ from tests.support.tools import (
     stdio_server,
     text_of,
 )
+from webapp.testing import RilletProcess
 
 
 @pytest.fixture
 def library(start_rillet):
     return Library(start_rillet())
+
+
+@pytest.fixture(scope="module")
+def shared_library(claude_mock_server, tmp_path_factory):
+    with RilletProcess(tmp_path_factory.mktemp("rillet"), env=claude_mock_server.env) as server:
+        yield Library(server)
+
+
+def odd_server(*arguments):
+    return {"command": sys.executable, "args": [MCP_SERVER.replace("mcp_server.py", "old_mcp_server.py"), *arguments]}
 
 
 def server_process(library, mock):
@@ -83,10 +94,9 @@ def test_a_call_is_cancelled_by_its_time_limit_but_not_by_a_failed_listing(start
     assert list(map(text_of, results_sent(claude_mock))) == ["first met second", "touched"]
 
 
-def test_servers_of_other_eras_with_odd_names_pages_schemas_and_text(library, claude_mock):
-    script = MCP_SERVER.replace("mcp_server.py", "old_mcp_server.py")
-    servers = {name: {"command": sys.executable, "args": [script, name]} for name in ("old", "modern", "toolless")}
-    configure(library.server.data_dir, **servers)
+def test_servers_of_other_eras_with_odd_names_pages_schemas_and_text(shared_library, claude_mock):
+    library = shared_library
+    configure(library.server.data_dir, **{name: odd_server(name) for name in ("old", "modern", "toolless")})
     listing = library.call("GET", "/tools")
     _, modern, cut, plain = (tool["name"] for tool in listing["tools"])
     assert (modern, cut[:-8], plain) == ("modern__plain", "old__files_cut_emoji_", "old__plain")
@@ -95,6 +105,29 @@ def test_servers_of_other_eras_with_odd_names_pages_schemas_and_text(library, cl
 
     assert "undecodable text" in text_of(run_once(library, claude_mock, call(cut)))
     assert text_of(run_once(library, claude_mock, call(plain))) == "fine"
+
+
+def test_an_approval_holds_only_for_its_own_servers_tool(shared_library, claude_mock):
+    library = shared_library
+
+    def ask_of(server, tool):
+        configure(library.server.data_dir, **{server: odd_server("modern", tool)})
+        claude_mock.queue(blocks=[call("a__b__c")], stop_reason="tool_use")
+        return LiveReply.ask(library)
+
+    def is_listed_as_allowed():
+        return library.call("GET", "/tools")["tools"][0]["always_allowed"]
+
+    library.sql("INSERT INTO tool_approvals VALUES ('local', 'a__b__c')")  # As the first release stored it.
+    assert ask_of("a", "b__c").end().seen("reply_tool_run")
+    other = ask_of("a__b", "c")
+    assert not is_listed_as_allowed()
+    other.answer("always").end()
+    assert ask_of("a__b", "c").end().seen("reply_tool_run")
+    library.call("DELETE", "/tools/a__b__c/approval")
+    assert not is_listed_as_allowed()
+    ask_of("a__b", "c").answer("always").end()
+    assert not ask_of("a", "b__c").answer("deny").end().seen("reply_tool_run")
 
 
 def test_changes_to_the_file_apply_without_a_restart(library, claude_mock, tmp_path):

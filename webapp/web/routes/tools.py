@@ -2,7 +2,7 @@
 
 import flask
 
-from webapp.chat import tool_use
+from webapp.chat import approvals, tool_use
 from webapp.protocol.events import Json
 from webapp.web.context import owner_id, services
 from webapp.web.exchange import read_json
@@ -18,7 +18,7 @@ def listing() -> Json:
 
 @blueprint.delete("/tools/<id:name>/approval")
 def revoke(name: str) -> Json:
-    tool_use.revoke(services().database, owner_id(), name)
+    approvals.revoke(services().database, owner_id(), name)
     return {}
 
 
