@@ -6,18 +6,23 @@ import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 import ijson
 
 from webapp.protocol.events import Json, well_formed
-from webapp.transfer.records import Broken
+from webapp.transfer.records import MAX_RECORD_BYTES, Broken, opens_a_record
 
-MAX_ITEM_BYTES = 40_000_000
-MAX_DEPTH = 100
+
+class Limits(NamedTuple):
+    size: int
+    depth: int
+
+
+USUAL = Limits(40_000_000, 100)
+OWN = Limits(MAX_RECORD_BYTES, 200)  # Room for whatever Rillet exports, which includes all that it has imported.
+MOST_SKIPPED_DEPTH = 100_000  # The parser's own stack grows with it.
 BYTES_PER_VALUE = 24  # What each value counts for, besides its text, so that many small ones have a limit too.
-
-TOO_LARGE = f"it is larger than the limit of {MAX_ITEM_BYTES / 1e6:g} MB"
 
 STARTS: dict[str, type] = {"start_map": dict, "start_array": list}
 ENDS = ("end_map", "end_array")
@@ -30,8 +35,8 @@ class Unreadable(Exception):
 
 
 @dataclass
-class _Room:
-    left: int = MAX_ITEM_BYTES
+class _Size:
+    so_far: int = 0
 
 
 def items(chunks: Iterable[bytes]) -> Iterator[object]:
@@ -48,41 +53,42 @@ def items(chunks: Iterable[bytes]) -> Iterator[object]:
 
 def _elements(events: Iterator[Event]) -> Iterator[object]:
     while (first := next(events))[0] != "end_array":
-        yield _value(first, events, _Room())
+        yield _value(first, events, _Size())
 
 
 def _unwrapped(events: Iterator[Event]) -> Iterator[object]:
     fields: Json | None = {}
-    room = _Room()
+    size = _Size()
     while (event := next(events))[0] != "end_map":
         name, first = event[1], next(events)
         if name == "conversations" and first[0] == "start_array":
             fields = None
             yield from _elements(events)
-        elif isinstance(value := _value(first, events, room), Broken):
+        elif isinstance(value := _value(first, events, size), Broken):
             raise Unreadable(f"cannot be read: {value}")
         elif fields is not None:
             fields[name] = value
-            room.left -= len(name)
+            size.so_far += len(name)
     if fields is not None:
         yield fields
 
 
-def _value(first: Event, events: Iterator[Event], room: _Room) -> object:
+def _value(first: Event, events: Iterator[Event], item_size: _Size) -> object:
     """ijson's own builder has no limits, and cannot pass over a value that exceeds them."""
     whole: list[object] = []
     parents: list[Any] = []
     container: Any = whole
-    key, left = "", room.left
+    key, size = "", item_size.so_far
+    most_size, most_depth = USUAL
     for kind, value in itertools.chain([first], events):
         if kind == "map_key":
             key = value
-            left -= len(key)
+            size += len(key)
             continue
         if kind in ENDS:
             container = parents.pop()
         else:
-            left -= BYTES_PER_VALUE + len(value) if kind == "string" else BYTES_PER_VALUE
+            size += BYTES_PER_VALUE + len(value) if kind == "string" else BYTES_PER_VALUE
             if opens := STARTS.get(kind):
                 value = opens()
             elif type(value) is Decimal:
@@ -94,21 +100,29 @@ def _value(first: Event, events: Iterator[Event], room: _Room) -> object:
             if opens:
                 parents.append(container)
                 container = value
-            if left < 0 or len(parents) > MAX_DEPTH:
-                _pass_over(events, len(parents))
-                return Broken(TOO_LARGE if left < 0 else f"it is nested more than {MAX_DEPTH} deep")
+            if size > most_size or len(parents) > most_depth:
+                most_size, most_depth = limits = OWN if opens_a_record(whole[0]) else USUAL
+                if excess := _excess(size, len(parents), limits):
+                    _pass_over(events, len(parents))
+                    return Broken(excess)
         if not parents:
             break
-    room.left = left
+    item_size.so_far = size
     return whole[0]
+
+
+def _excess(size: int, depth: int, limits: Limits) -> str | None:
+    if size > limits.size:
+        return f"it is larger than the limit of {limits.size / 1e6:g} MB"
+    return f"it is nested more than {limits.depth} deep" if depth > limits.depth else None
 
 
 def _pass_over(events: Iterator[Event], depth: int) -> None:
     while depth:
         kind, _ = next(events)
         depth += (kind in STARTS) - (kind in ENDS)
-        if depth > 1000 * MAX_DEPTH:  # The parser's own stack grows with it.
-            raise Unreadable(f"is nested more than {MAX_DEPTH} deep")
+        if depth > MOST_SKIPPED_DEPTH:
+            raise Unreadable(f"is nested more than {USUAL.depth} deep")
 
 
 def _events(chunks: Iterable[bytes]) -> Iterator[Event]:
@@ -118,8 +132,8 @@ def _events(chunks: Iterable[bytes]) -> Iterator[Event]:
     held, silent = "", 0
     try:
         for text in _decoded(chunks):
-            if (silent := silent + len(text)) > MAX_ITEM_BYTES:
-                raise Unreadable(f"holds one text that is over the limit of {MAX_ITEM_BYTES / 1e6:g} MB")
+            if (silent := silent + len(text)) > OWN.size:
+                raise Unreadable(f"holds one text that is over the limit of {OWN.size / 1e6:g} MB")
             # No escape goes on past a quote, so none is cut in two.
             before, quote, after = text.rpartition('"')
             if quote:

@@ -14,9 +14,10 @@ from webapp.chat.options import Id, Options
 from webapp.chat.preferences import Preferences
 from webapp.errors import Refusal
 from webapp.protocol.events import Json
-from webapp.replies.producer import MAX_REPLY_BYTES
 
 VERSION = 1
+# The largest reply and its tools' results, once as messages and once as a log in base64, come to about 400 MB.
+MAX_RECORD_BYTES = 500_000_000
 SO_FAR = "-so-far"  # Ends the id of a reply that was running, so that a later export still adds the whole one.
 
 Time = Annotated[float, Meta(ge=0, lt=1e11)]
@@ -106,6 +107,11 @@ OwnRecord = PreferencesRecord | FileRecord | ProjectRecord | ConversationRecord
 AnyRecord = OwnRecord | AccountsRecord | RowsRecord
 
 
+def opens_a_record(start: object) -> bool:
+    """Judges by the fields that have been read so far. `type` comes first or, if they were sorted, after `rillet`."""
+    return isinstance(start, dict) and ("rillet" in start or start.get("type") == "conversation")
+
+
 def read(fields: Json) -> AnyRecord:
     if fields["rillet"] != VERSION:
         raise Refusal(f"This export has format {fields['rillet']!r:.20}, not {VERSION}. Upgrade Rillet.")
@@ -124,12 +130,16 @@ def read(fields: Json) -> AnyRecord:
 
 class _Block(Struct):
     type: str
-    text: str | None = None
-    thinking: str = ""
+    text: Any = None
+    thinking: Any = ""
 
     def __post_init__(self) -> None:
-        if self.type == "text" and self.text is None:
-            raise ValueError("A text block has no text")
+        if self.type in ("text", "thinking") and not isinstance(getattr(self, self.type), str):
+            raise ValueError(f"A {self.type} block has no {self.type}")
+
+
+class _ResultBlock(_Block):
+    text: str | None = None
 
 
 class _Message(Struct):
@@ -137,7 +147,7 @@ class _Message(Struct):
 
 
 class _Result(Struct):
-    content: list[_Block]
+    content: list[_ResultBlock]
 
 
 class _Outcome(Struct):
@@ -169,7 +179,7 @@ class _Request(Struct):
 def _check_log(log: bytes) -> None:
     try:
         unpacker = zlib.decompressobj()
-        unpacked = unpacker.decompress(log, MAX_REPLY_BYTES)
+        unpacked = unpacker.decompress(log, MAX_RECORD_BYTES)
         msgspec.msgpack.decode(unpacked, type=tuple[list[bytes], list[int], bytes])
     except (zlib.error, msgspec.DecodeError):
         raise Broken("the log of a reply is damaged") from None

@@ -76,7 +76,7 @@ def test_a_broken_conversation_is_reported_and_the_rest_import(store, broken, ca
 
 
 def test_a_conversation_past_the_size_limit_is_passed_over(store):
-    large = claude_chat("large", *["x" * 1_000_000] * (json_items.MAX_ITEM_BYTES // 1_000_000 + 1))
+    large = claude_chat("large", *["x" * 1_000_000] * (json_items.USUAL.size // 1_000_000 + 1))
     report = store.import_([large, claude_chat("after", "Hi")])
     assert counts(report) == (1, 0, 0, 1)
     assert "limit of 40 MB" in report.problems[0]

@@ -1,5 +1,7 @@
 """Rillet's own export, on its way back in."""
 
+import json
+
 import pytest
 
 from tests.support.exports import claude_chat, sample
@@ -7,7 +9,7 @@ from tests.support.importing import Store, counts
 from webapp.chat import deletion
 from webapp.store import conversations
 from webapp.store.batches import Batches
-from webapp.transfer import export, writer
+from webapp.transfer import export, json_items, writer
 
 
 def test_an_export_of_the_first_release_imports_whole(store):
@@ -110,3 +112,24 @@ def test_a_conversation_that_is_being_erased_comes_back_whole_or_fails(store, mo
         assert "still being erased" in report.problems[0]
         report = store.import_(chat)
     assert (counts(report), store.branch("a")) == ((1, 0, 0, 0), texts)
+
+
+def test_a_reply_past_the_limits_for_other_products_imports_whole(store):
+    chat = claude_chat("a", "Draw", "Done")
+    chat["chat_messages"][1]["content"].append({"type": "nest", "of": json.loads("[" * 95 + "]" * 95)})
+    store.import_(chat)
+    records = store.records()
+    picture = {"type": "image", "data": "A" * (json_items.USUAL.size + 1_000_000)}
+    for large in (False, True):
+        if large:
+            records[-1]["turns"][-1]["outcome"]["tool_results"] = {"call": {"content": [picture]}}
+        store.clear()
+        assert (store.import_(records).problems, store.records() == records) == ([], True)
+
+
+def test_a_block_of_an_unknown_type_may_have_any_fields(store):
+    store.import_(claude_chat("a", "One", "Two"))
+    records = store.records()
+    records[-1]["turns"][-1]["outcome"]["messages"][0]["content"].append({"type": "new", "text": [], "thinking": None})
+    store.clear()
+    assert (store.import_(records).problems, store.records()) == ([], records)
