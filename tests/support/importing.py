@@ -42,15 +42,24 @@ class Store:
     def chats(self, owner="local"):
         return {each["title"]: each for each in self.records(owner) if each["type"] == "conversation"}
 
-    def branch(self, title):
+    def branch(self, title, owner="local"):
         """The texts of the chosen branch."""
-        chat = self.chats()[title]
-        turns, turn_id, texts = {turn["id"]: turn for turn in chat["turns"]}, chat["leaf_id"], []
-        while turn := turns.get(turn_id):
-            blocks = turn["outcome"]["messages"][0]["content"] if "outcome" in turn else [turn]
-            texts.insert(0, "".join(block.get("text", "") for block in blocks))
-            turn_id = turn["parent_id"]
-        return texts
+        chat = self.chats(owner)[title]
+        return _texts_up_to(chat, chat["leaf_id"])
+
+    def branches(self, title, owner="local"):
+        chat = self.chats(owner)[title]
+        leaves = {turn["id"] for turn in chat["turns"]} - {turn["parent_id"] for turn in chat["turns"]}
+        return [_texts_up_to(chat, leaf_id) for leaf_id in leaves]
+
+
+def _texts_up_to(chat, turn_id):
+    turns, texts = {turn["id"]: turn for turn in chat["turns"]}, []
+    while turn := turns.get(turn_id):
+        blocks = turn["outcome"]["messages"][0]["content"] if "outcome" in turn else [turn]
+        texts.insert(0, "".join(block.get("text", "") for block in blocks))
+        turn_id = turn["parent_id"]
+    return texts
 
 
 def counts(report):

@@ -1,15 +1,15 @@
 """Converts ChatGPT's conversations."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 
 import msgspec
 from msgspec import Struct
 
 from webapp.protocol.events import Json
+from webapp.transfer import chatgpt_replies
 from webapp.transfer.chatgpt_messages import NodeMessage, Reader
 from webapp.transfer.delivery import Member
-from webapp.transfer.foreign import Attachments, Date, Message, assemble, ordered, seconds
+from webapp.transfer.foreign import Attachments, Date, Message, assemble, ordered, seconds, turn_id
 from webapp.transfer.intake import Intake, derived_id
 from webapp.transfer.records import Broken, ConversationRecord, ProjectRecord
 from webapp.transfer.report import Flaw
@@ -36,8 +36,9 @@ class Chat(Struct):
 
 
 def conversation(
-    fields: Json, intake: Intake, assets: Mapping[str, Member], flaws: set[Flaw]
+    fields: Json, intake: Intake, assets: Mapping[str, Member], flaws: set[Flaw], settle: Callable[[str], None]
 ) -> Iterator[ProjectRecord | ConversationRecord]:
+    """`settle` stores whatever of a conversation the import still holds back."""
     chat = msgspec.convert(fields, Chat, strict=False)
     if not (source_id := chat.conversation_id or chat.id):
         raise Broken("it has no id")
@@ -58,35 +59,16 @@ def conversation(
             if message.blocks or message.files:
                 messages.append(message)
                 shown_as[node_id] = node_id
-    joined = _joined_replies(messages)
-    chosen = joined.get(shown_as.get(chat.current_node))
-    turns = [message for message in messages if joined[message.id] is message]
-    record = assemble(
-        conversation_id,
-        chat.title,
-        (chat.create_time, chat.update_time),
-        turns,
-        chosen.id if chosen else None,
-    )
+
+    def stored_lengths(node_ids: Collection[str]) -> dict[str, int]:
+        settle(conversation_id)
+        return intake.reply_lengths(conversation_id, {key: turn_id(conversation_id, key) for key in node_ids})
+
+    turns, turn_of = chatgpt_replies.join(messages, stored_lengths)
+    dates = (chat.create_time, chat.update_time)
+    record = assemble(conversation_id, chat.title, dates, turns, turn_of.get(shown_as.get(chat.current_node)))
     record.pinned, record.archived = bool(chat.is_starred), bool(chat.is_archived)
     if (project := chat.conversation_template_id or chat.gizmo_id or "").startswith("g-p-"):
         record.project_id = derived_id("chatgpt", project)
         yield ProjectRecord(record.project_id, f"ChatGPT project {project[-6:]}")  # Names are not exported.
     yield record
-
-
-def _joined_replies(messages: list[Message]) -> dict[str | None, Message]:
-    """One reply may span several nodes. Joins each run of them, and says which message each node is now in."""
-    children = Counter(message.parent_id for message in messages)
-    joined: dict[str | None, Message] = {}
-    for message in messages:
-        above = joined.get(message.parent_id)
-        if above and not (above.is_prompt or message.is_prompt) and children[message.parent_id] == 1:
-            for block in message.blocks:
-                above.say(block["text"]) if block["type"] == "text" else above.blocks.append(block)
-            above.tool_results |= message.tool_results
-            joined[message.id] = above
-        else:
-            message.parent_id = above.id if above else None
-            joined[message.id] = message
-    return joined

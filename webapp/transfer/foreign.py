@@ -107,6 +107,10 @@ def seconds(date: Date) -> float | None:
     return found if 0 < found < 1e11 else None
 
 
+def turn_id(conversation_id: str, message_id: str) -> str:
+    return derived_id(conversation_id, message_id)
+
+
 def assemble(
     conversation_id: str,
     title: str | None,
@@ -124,7 +128,7 @@ def assemble(
     while chosen_id and chosen_id not in parents:  # The branch ends in blanks.
         chosen_id = all_parents.get(chosen_id)
     leaf_id = chosen_id if chosen_id and chosen_id not in parents.values() else newest_leaf(parents, chosen_id)
-    ids = {message_id: derived_id(conversation_id, message_id) for message_id in parents}
+    ids = {message_id: turn_id(conversation_id, message_id) for message_id in parents}
     return ConversationRecord(
         conversation_id,
         (title or "").strip() or title_from(next((each.text for each in messages if each.text), "")),
@@ -155,9 +159,9 @@ def _times(messages: list[Message], began: float) -> dict[str, float]:
     return times
 
 
-def _turn(message: Message, turn_id: str, parent_id: str | None, created_at: float) -> Prompt | Answer:
+def _turn(message: Message, its_id: str, parent_id: str | None, created_at: float) -> Prompt | Answer:
     if message.is_prompt:
-        return Prompt(turn_id, parent_id, created_at, message.text, list(dict.fromkeys(message.files)))
+        return Prompt(its_id, parent_id, created_at, message.text, list(dict.fromkeys(message.files)))
     # As it ends with `end_turn`, its tool calls are shown but never sent to the API.
     whole = {
         "role": "assistant",
@@ -166,4 +170,4 @@ def _turn(message: Message, turn_id: str, parent_id: str | None, created_at: flo
         "stop_reason": "end_turn",
     }
     outcome = {"messages": [whole], "finished_messages": 1, "tool_results": message.tool_results}
-    return Answer(turn_id, parent_id, created_at, outcome | {"error": None, "summary": None})
+    return Answer(its_id, parent_id, created_at, outcome | {"error": None, "summary": None})

@@ -1,7 +1,7 @@
 """Fits records into one owner's store. What is there already is never changed."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import msgspec
@@ -81,6 +81,19 @@ class Intake:
             projects.put(connection, project._replace(files=list(dict.fromkeys([*project.files, *found]))))
         return here is None, len(record.files) - len(found)
 
+    def reply_lengths(self, record_id: str, turn_ids: Mapping[str, str]) -> dict[str, int]:
+        """How many blocks each of these turns has, under its key, if it is a reply that is here already."""
+        with self.database.snapshot() as connection:
+            conversation_id = self._id_here(connection, "conversations", record_id)
+            known = turns.tree(connection, conversation_id)
+            keys = {_turn_id_here(record_id, conversation_id, turn_id): key for key, turn_id in turn_ids.items()}
+            found = turns.load(connection, [turn_id for turn_id in known if turn_id in keys])
+        return {
+            keys[turn.id]: sum(len(message["content"]) for message in turn.outcome["messages"])
+            for turn in found
+            if turn.outcome
+        }
+
     def arrival(self, record: ConversationRecord) -> Arrival:
         with self.database.read() as connection:
             conversation = self._conversation_here(connection, record)
@@ -118,7 +131,7 @@ class Intake:
             record.settings.applied_to({}),
             record.created_at,
             record.updated_at,
-            _turn_id_here(record, conversation_id, record.leaf_id),
+            _turn_id_here(record.id, conversation_id, record.leaf_id),
             project_id if project_id and projects.find(connection, self._owner_id, project_id) else None,
             record.pinned,
             record.archived,
@@ -150,7 +163,7 @@ def _new_turns(record: ConversationRecord, here: Conversation, known: set[str]) 
     if len({turn.id for turn in record.turns}) < len(record.turns):
         raise Broken("two of its turns have the same id")
     for turn in record.turns:
-        turn_id, parent_id = (_turn_id_here(record, here.id, each) for each in (turn.id, turn.parent_id))
+        turn_id, parent_id = (_turn_id_here(record.id, here.id, each) for each in (turn.id, turn.parent_id))
         if parent_id is not None and parent_id not in known:
             raise Broken(f"turn {turn.id} does not come after its parent")
         if turn_id is not None and not _is_among(turn_id, known):
@@ -162,5 +175,5 @@ def _is_among(turn_id: str | None, known: set[str]) -> bool:
     return turn_id is not None and (turn_id in known or turn_id.removesuffix(SO_FAR) in known)
 
 
-def _turn_id_here(record: ConversationRecord, conversation_id: str, turn_id: str | None) -> str | None:
-    return derived_id(conversation_id, turn_id) if turn_id and conversation_id != record.id else turn_id
+def _turn_id_here(record_id: str, conversation_id: str, turn_id: str | None) -> str | None:
+    return derived_id(conversation_id, turn_id) if turn_id and conversation_id != record_id else turn_id

@@ -62,7 +62,7 @@ class Items:
             case {"chat_messages": _}:
                 return [claude.conversation(item, self.intake, flaws)]
             case {"mapping": _}:
-                return chatgpt.conversation(item, self.intake, self.delivery.assets, flaws)
+                return chatgpt.conversation(item, self.intake, self.delivery.assets, flaws, self.writer.settle)
             case {"uuid": _, "prompt_template": _} | {"uuid": _, "docs": _}:
                 return claude.project(item)
             case {"id": _, "versions": _, "kind": _}:

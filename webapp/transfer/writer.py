@@ -45,8 +45,7 @@ class Writer:
         self._checkpoint: Future[None] | None = None
 
     def add(self, record: ConversationRecord, intake: Intake, name: str, flaws: set[Flaw]) -> None:
-        if any(piece.arrival.record_id == record.id for piece in self._pieces):
-            self.flush()  # What is new in this part depends on the one before.
+        self.settle(record.id)
         arrival = intake.arrival(record)
         if Flaw.NO_BRANCH not in arrival.flaws:  # A later part may bring what an earlier one lacked.
             self._tally.flaws[Flaw.NO_BRANCH].pop(record.id, None)
@@ -58,6 +57,11 @@ class Writer:
             self._queue(arrival, name)
         else:
             self._tally.count(record.id, arrival.result)
+
+    def settle(self, record_id: str) -> None:
+        """Stores what waits of this conversation, since what is new in a later part depends on it."""
+        if any(piece.arrival.record_id == record_id for piece in self._pieces):
+            self.flush()
 
     def flush(self) -> None:
         pieces, self._pieces, self._weight = self._pieces, [], 0

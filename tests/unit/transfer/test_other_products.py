@@ -79,3 +79,39 @@ def test_each_published_artifact_is_a_conversation_with_its_versions(store):
 
     assert counts(store.import_(zipped(files | {"artifacts/p1/page.md": b"Sail at dusk."}))) == (0, 1, 1, 0)
     assert store.branch("Artifact: Plan")[1] == "Sail at dusk."
+
+
+def chatgpt_chat(*nodes):
+    """Each node is "parent>name", and says its name. The user's names end in a question mark. The last is chosen."""
+    mapping = {}
+    for parent, name in (node.split(">") for node in nodes):
+        author = {"role": "user" if name.endswith("?") else "assistant"}
+        message = {"author": author, "content": {"parts": [name]}, "create_time": 1.79e9 + len(mapping)}
+        mapping[name] = {"parent": parent or None, "message": message}
+    return {"id": "a", "title": "a", "mapping": dict(reversed(mapping.items())), "current_node": name}
+
+
+@pytest.mark.parametrize("owner", ["local", "whose ids are taken"])
+@pytest.mark.parametrize("together", [False, True])
+@pytest.mark.parametrize(
+    ("later", "branches"),
+    [
+        (["Look>Other", "Other>More?"], ["Why? Look Found", "Why? Look Other More?"]),
+        (["Look>Stop?"], ["Why? Look Found", "Why? Look Stop?"]),
+        (["Found>Rest", "Rest>End", "End>More?"], ["Why? Look Found Rest End More?"]),
+        (["Why?>Other"], ["Why? Look Found", "Why? Other"]),
+    ],
+    ids=["regenerated midway", "cut midway", "continued", "regenerated whole"],
+)
+def test_a_chatgpt_reply_that_changed_between_exports_neither_repeats_nor_loses_text(
+    store, later, branches, together, owner
+):
+    nodes = [">Why?", "Why?>Look", "Look>Found"]
+    first, second = chatgpt_chat(*nodes), chatgpt_chat(*nodes, *later)
+    if owner != "local":
+        store.import_(second)
+    for export in [[first, second]] if together else [first, second]:
+        assert store.import_(export, owner).problems == []
+    assert sorted(" ".join(" ".join(texts).split()) for texts in store.branches("a", owner)) == branches
+    assert store.branch("a", owner)[-1].endswith(later[-1].partition(">")[2])
+    assert [counts(store.import_(export, owner)) for export in (first, second)] == [(0, 0, 1, 0)] * 2
