@@ -62,8 +62,9 @@ export class Blocks {
       if (tokens[i + 1]?.type === "inline") {
         this.#prose(token, tokens[i + 1].content, phaseOf(tokens[i + 1]));
         i += 2;
-      } else if (token.tag === "thead" || token.tag === "tbody") token.nesting > 0 && at.section(token.tag);
-      else if (token.nesting > 0) at.open(token, tokens[i + 2]);
+      } else if (token.tag === "thead" || token.tag === "tbody") {
+        if (token.nesting > 0) at.section(token.tag);
+      } else if (token.nesting > 0) at.open(token, tokens[i + 2]);
       else if (token.nesting < 0) at.close();
       else if (token.type === "hr") at.child().place("hr");
       else if (token.type !== "reference_definition") this.#verbatim(token, phaseOf(token));
@@ -86,11 +87,8 @@ export class Blocks {
     const block = parent.tag === "tr"
       ? cell(writer, token, parent.children, text)
       : writer.place(tag, direction);
-    viewOf(block, () => new Prose(block, this.#references)).show(
-      text,
-      phase,
-      this.#marks.get(this.#count(text)),
-    );
+    const marks = this.#marks.get(this.#count(text));
+    viewOf(block, () => new Prose(block, this.#references)).show(text, phase, marks);
   }
 
   /** @param {Token} token Code or a formula. @param {Phase} phase */

@@ -3,6 +3,9 @@ const MAX_CHARS = 1_000_000;
 const MAX_LINE_CHARS = 131_072;
 const MAX_ELEMENTS = 150_000;
 
+const PIPE = "|".charCodeAt(0);
+const LINE_END = "\n".charCodeAt(0);
+
 /** Roughly how many elements each character can ask for. */
 const ELEMENTS = new Uint8Array(128);
 for (const char of "\n*_~`[<>-+") ELEMENTS[char.charCodeAt(0)] = 1;
@@ -39,8 +42,8 @@ export class Gate {
   /** @param {number} code */
   #fits(code) {
     if (code < ELEMENTS.length) this.#elements += ELEMENTS[code];
-    if (code === 0x7c) this.#pipes++;
-    if (code === 0x0a) {
+    if (code === PIPE) this.#pipes++;
+    if (code === LINE_END) {
       // However short a table's row is, it gets a cell for each column.
       this.#columns = this.#lineChars ? Math.max(this.#columns, this.#pipes) : 0;
       this.#elements += this.#columns;

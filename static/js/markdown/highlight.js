@@ -20,10 +20,8 @@ const styleCache = new Map([[null, ""], ["string property", "name"]]);
 /** @param {string | null} token */
 function styleOf(token) {
   if (!styleCache.has(token)) {
-    styleCache.set(
-      token,
-      STYLES.find(([, names]) => names.test(`${token}`))?.[0] ?? "",
-    );
+    const [style] = STYLES.find(([, names]) => names.test(`${token}`)) ?? [""];
+    styleCache.set(token, style);
   }
   return styleCache.get(token) ?? "";
 }
@@ -82,7 +80,6 @@ export class Highlighter {
 
 /** What a file in a language is called. @param {string} name */
 export function fileName(name) {
-  return `code.${
-    findLanguage(name)?.extension ?? (/^[a-z\d]{1,8}$/.test(name) && name !== "text" ? name : "txt")
-  }`;
+  const passesForExtension = /^[a-z\d]{1,8}$/.test(name) && name !== "text";
+  return `code.${findLanguage(name)?.extension ?? (passesForExtension ? name : "txt")}`;
 }

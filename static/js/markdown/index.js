@@ -72,9 +72,8 @@ export class MarkdownStream {
     this.#due = false;
     if (this.#ended) return;
     this.#paintedAt = performance.now();
-    do this.#draw("streaming", STEP_CHARS); while (
-      this.#backlog && performance.now() - this.#paintedAt < WORK_MS
-    );
+    const until = this.#paintedAt + WORK_MS;
+    do this.#draw("streaming", STEP_CHARS); while (this.#backlog && performance.now() < until);
     if (!this.#backlog) return;
     this.#due = true;
     setTimeout(this.#paint);

@@ -26,13 +26,18 @@ export function drawInline(writer, tokens, marks) {
     if (token.type === "text") {
       let from = 0;
       for (let mark; (mark = markBy(drawn + token.content.length));) {
-        writer.text(token.content.slice(from, from = Math.max(from, mark.offset - drawn)));
+        const to = Math.max(from, mark.offset - drawn);
+        writer.text(token.content.slice(from, to));
         writer.insert(mark.node);
+        from = to;
       }
       writer.text(token.content.slice(from));
-    } else if (token.nesting > 0) depth++ < MAX_DEPTH && open(writer, token);
-    else if (token.nesting < 0) --depth < MAX_DEPTH && writer.leave();
-    else drawAtom(writer, token, links > 0);
+    } else if (token.nesting > 0) {
+      if (depth < MAX_DEPTH) open(writer, token);
+    } else if (token.nesting < 0) {
+      if (depth <= MAX_DEPTH) writer.leave();
+    } else drawAtom(writer, token, links > 0);
+    depth += token.nesting;
     drawn += lengthOf(token);
     for (let mark; (mark = markBy(drawn));) writer.insert(mark.node);
   }

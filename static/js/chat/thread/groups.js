@@ -4,8 +4,6 @@ import { element } from "../../ui/dom.js";
 
 const GROUP_SIZE = 6;
 const LEVELS = 3;
-/** What a turn is taken to need until it has been laid out. thread.css has the same guess. */
-const TURN_REM = 12;
 
 /** @type {WeakMap<Element, number>} */
 const turnsIn = new WeakMap();
@@ -39,6 +37,7 @@ export function removeTurn(turn) {
 function count(group, change) {
   const turns = (turnsIn.get(group) ?? 0) + change;
   turnsIn.set(group, turns);
-  /** @type {HTMLElement} */ (group).style.containIntrinsicBlockSize = `auto ${turns * TURN_REM}rem`;
+  const { style } = /** @type {HTMLElement} */ (group);
+  style.containIntrinsicBlockSize = `auto calc(${turns} * var(--turn-guess))`;
   return turns;
 }

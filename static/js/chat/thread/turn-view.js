@@ -12,7 +12,6 @@ export class TurnView {
   reply;
   /** @type {HTMLElement | undefined} */
   #actions;
-  #shown = "";
   #onAction;
 
   /** @param {Turn} turn @param {(action: string, view: TurnView) => void} onAction */
@@ -54,12 +53,6 @@ export class TurnView {
     if (!this.#actions) return;
     const { id, siblings } = this.turn;
     const at = siblings.indexOf(id);
-    const status = this.reply?.element.dataset.status;
-    // Every turn of a long conversation is asked at each change, and nearly all have nothing to do.
-    const state = `${at} ${siblings.length} ${status}`;
-    if (state === this.#shown) return;
-    this.#shown = state;
-
     const versions = find(this.#actions, ".versions");
     versions.hidden = siblings.length < 2;
     setText(find(versions, ".version"), versions.hidden ? "" : `${at + 1}/${siblings.length}`);
@@ -67,7 +60,7 @@ export class TurnView {
     this.button("previous").ariaDisabled = String(at === 0);
     this.button("next").ariaDisabled = String(at === siblings.length - 1);
 
-    this.#actions.hidden = status === "streaming";
+    this.#actions.hidden = this.reply?.element.dataset.status === "streaming";
     if (!this.reply || this.#actions.hidden) return;
     this.button("copy").hidden = !this.markdown;
     // A reply that went wrong has a Retry of its own, beside the reason.
