@@ -31,6 +31,20 @@ def test_the_view_follows_until_the_reader_scrolls_up_and_offers_a_way_back(chat
     expect(way_back).to_be_hidden()
 
 
+def test_a_fold_that_is_opened_at_the_end_stays_where_it_was(chat, claude_mock):
+    claude_mock.queue(["Paragraph.\n\n" * 60])
+    chat.ask("Go")
+    claude_mock.queue(["Done."], thinking="A thought.\n\n" * 60)
+    fold, way_back = chat.ask("Think").locator("summary"), chat.page.locator("#to-end")
+    top = fold.bounding_box()["y"]
+    fold.click()
+    expect(chat.reply.get_by_text("Done.")).not_to_be_in_viewport()
+    expect(way_back).to_be_visible()
+    assert fold.bounding_box()["y"] == top
+    fold.click()
+    expect(way_back).to_be_hidden()
+
+
 def test_typing_and_stop_work_while_a_long_fence_streams(chat, claude_mock):
     claude_mock.queue([CODE, *"# more\n" * 3000], pace=0.004, strict=False)
     chat.send("Go")

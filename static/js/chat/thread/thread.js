@@ -1,5 +1,5 @@
 import { FollowScroll } from "../../follow-scroll.js";
-import { find } from "../../ui/dom.js";
+import { closest, find } from "../../ui/dom.js";
 import { Signal } from "../../ui/signal.js";
 import { keepingFocus } from "../focus.js";
 import { bringIconsBack, putIconsAway } from "./far-icons.js";
@@ -30,6 +30,12 @@ class Thread {
       onChange: (following) => keepingFocus(() => toEnd.hidden = following),
     });
     toEnd.addEventListener("click", () => this.scroll.toEnd());
+    // Following the end would carry off the start of what the reader has just unfolded.
+    this.element.addEventListener("click", (event) => {
+      if (!closest(event, "summary, [aria-expanded]") || closest(event, "[data-status=streaming]")) return;
+      this.scroll.release();
+      requestAnimationFrame(() => this.followIfAtEnd());
+    });
   }
 
   /** Turns that stay are left alone. New ones come before or after them, since a branch is a path. @param {Turn[]} turns */
