@@ -60,12 +60,15 @@ export class Code {
     if (source === this.#pictured) return;
     this.#pictured = source;
     this.#showPicture(undefined);
+    this.#block.classList.remove("undrawn");
     if (!source) return;
     if (this.#language === "math" && isFormula(`$$${source}$$`)) this.#showPicture(formula(`$$${source}$$`));
     if (this.#language !== "mermaid") return;
     diagrams(async ({ diagram }) => {
       const picture = await diagram(source);
-      if (source === this.#pictured) this.#showPicture(picture);
+      if (source !== this.#pictured) return;
+      this.#showPicture(picture);
+      this.#block.classList.toggle("undrawn", !picture);
     });
   }
 

@@ -2,6 +2,8 @@
 import { element } from "../ui/dom.js";
 
 const PATIENCE_MS = 20_000;
+/** Any smaller, its labels could not be read, so it scrolls sideways instead. */
+const LEAST_SCALE = 0.6;
 const SCRIPT = import.meta.resolve("../markdown/diagram-worker.js"); // Right from a page's bundle too.
 // @ts-ignore TypeScript's DOM library does not have Trusted Types. This policy allows the one address.
 const policy = globalThis.trustedTypes?.createPolicy("markdown-diagram", { createScriptURL: () => SCRIPT });
@@ -18,7 +20,9 @@ export async function diagram(source) {
   if (!svg) return undefined;
   const [width, height] = /viewBox="\S+ \S+ (\S+) (\S+)"/.exec(svg)?.slice(1).map(Number) ?? [];
   const src = `data:image/svg+xml,${encodeURIComponent(svg.toWellFormed())}`;
-  return element("img", { className: "diagram", alt: `Diagram: ${source}`, width, height, src });
+  const image = element("img", { className: "diagram", alt: `Diagram: ${source}`, width, height, src });
+  image.style.minWidth = `${width * LEAST_SCALE}px`;
+  return element("div", { className: "picture", tabIndex: 0 }, image);
 }
 
 /** @param {string} source @returns {Promise<string | undefined>} */

@@ -6,7 +6,7 @@ import { element } from "../ui/dom.js";
 const USUAL_TABLE = 72;
 const LONGEST_WORD = 24;
 const PADDING = 4;
-/** In a table that scrolls anyway, a column of sentences gets this much more than its longest word. */
+/** A column of sentences gets this much more than its longest word, unless only that would make the table scroll. */
 const ELBOW_ROOM = 16;
 
 /** Widths come from these, not from the page, where formulas and links may still change.
@@ -34,23 +34,36 @@ export function settleColumns(table) {
   if (long === table.classList.contains("long")) return;
   if (!long) return ["class", "style"].forEach((name) => table.removeAttribute(name));
 
-  const rows = [table.rows[0], ...table.tBodies[0].rows];
+  const columns = columnsFor([table.rows[0], ...table.tBodies[0].rows]);
+  const least = sum(columns.map(({ least }) => least));
+  const weights = sum(columns.map(({ weight }) => weight));
+  table.className = "long";
+  table.style.minWidth = rem(least);
+  columns.forEach((column, at) => {
+    const width = `calc(${rem(column.least)} + (100cqi - ${rem(least)}) * ${column.weight / weights})`;
+    table.style.setProperty(`--column-${at + 1}`, width);
+  });
+}
+
+/** Each column's least width, and its weight in sharing out any more. @param {HTMLTableRowElement[]} rows */
+function columnsFor(rows) {
   const columns = [...rows[0].cells].map((_, column) => {
     const texts = rows.map((row) =>
       (sources.get(row.cells[column]) ?? "").slice(0, 500).replace(/\]\(.*?\)|\*\*/g, "")
     );
-    const least = Math.min(longest(texts.flatMap((text) => text.split(/\s|<br>/))), LONGEST_WORD);
-    return { least: least + PADDING, wanted: Math.min(longest(texts), USUAL_TABLE) - least };
+    const word = Math.min(longest(texts.flatMap((text) => text.split(/\s|<br>/))), LONGEST_WORD);
+    return { needed: word + PADDING, wanted: Math.min(longest(texts), USUAL_TABLE) - word };
   });
-  const spare = Math.max(0, USUAL_TABLE - columns.reduce((sum, { least }) => sum + least, 0));
-  const share = Math.min(1, spare / (columns.reduce((sum, { wanted }) => sum + wanted, 0) || 1));
-  const more = (/** @type {number} */ wanted) => spare ? wanted * share : Math.min(wanted, ELBOW_ROOM);
-  const widths = columns.map(({ least, wanted }) => Math.round(least + more(wanted)));
-  table.className = "long";
-  const total = widths.reduce((sum, width) => sum + width);
-  widths.forEach((width, at) => table.style.setProperty(`--column-${at + 1}`, `${100 * width / total}cqi`));
-  table.style.minWidth = `${total / 2}rem`;
+  const spare = USUAL_TABLE - sum(columns.map(({ needed }) => needed));
+  const share = spare > 0 ? Math.min(1, spare / sum(columns.map(({ wanted }) => wanted))) : 1;
+  return columns.map(({ needed, wanted }) => ({
+    least: Math.round(needed + Math.min(wanted * share, ELBOW_ROOM)),
+    weight: needed + wanted,
+  }));
 }
+
+const sum = (/** @type {number[]} */ numbers) => numbers.reduce((total, number) => total + number);
+const rem = (/** @type {number} */ chars) => `${chars / 2}rem`;
 
 /** Characters from U+2E80 on are mostly twice as wide. @param {string[]} texts */
 function longest(texts) {

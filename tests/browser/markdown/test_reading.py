@@ -135,3 +135,4 @@ def test_wide_things_stay_inside_a_narrow_page(new_markdown):
     )
     expect(root.locator(".katex")).to_have_count(2)
     assert new_markdown.run("scroller.scrollWidth") <= 360
+    assert root.locator(".table").last.evaluate("box => box.scrollWidth === box.clientWidth")

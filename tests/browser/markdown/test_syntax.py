@@ -65,6 +65,8 @@ def test_what_does_not_typeset_or_draw_shows_as_its_source(markdown):
     expect(root.locator(".katex, .diagram")).to_have_count(2)
     expect(root.get_by_text("$\\nope{x}$")).to_be_visible()
     expect(root.get_by_text("not a diagram")).to_be_visible()
+    labels = "bars => bars.map((bar) => getComputedStyle(bar, '::before').content.includes('could not be drawn'))"
+    assert root.locator(".bar").evaluate_all(labels) == [True, False]
 
 
 def test_libraries_load_only_when_they_are_met(new_markdown):
