@@ -42,7 +42,7 @@ export async function listTools(dialog) {
   const { tools, problems } = await api("GET", "/api/tools");
   const byServer = Map.groupBy(tools, (tool) => tool.server ?? "Built in");
   dialog.find(".tools").append(
-    ...problems.map((problem) => element("p", { className: "tool-problem" }, problem)),
+    ...problems.map((problem) => element("p", { className: "problem" }, problem)),
     ...[...byServer].map(([server, tools]) => serverGroup(dialog, server, tools)),
   );
 }
