@@ -30,7 +30,7 @@ def test_a_key_is_made_used_inspected_and_revoked(page, owner, claude_mock):
     page.get_by_label("Budget").fill("2.5")
     page.get_by_label("Rate").fill("9999999")
     page.get_by_role("button", name="Create key").click()
-    expect(page.locator("#new-key").get_by_role("alert")).to_contain_text("rate")
+    expect(page.locator("[name=rate]:invalid")).to_be_focused()
     assert_accessible(page)
     page.get_by_label("Rate").fill("60")
     page.get_by_role("button", name="Create key").click()
@@ -51,8 +51,9 @@ def test_a_key_is_made_used_inspected_and_revoked(page, owner, claude_mock):
     page.keyboard.press("Escape")
     assert fits_a_phone(page)
 
-    page.on("dialog", lambda question: question.accept())
     page.get_by_role("button", name=f"Revoke {MARKUP}").click()
+    assert_accessible(page)
+    page.get_by_role("dialog", name=f"Revoke “{MARKUP}”?").get_by_role("button", name="Revoke").click()
     expect(page.get_by_text("You have no keys yet.")).to_be_visible()
     assert owner.request("GET", "/v1/models", headers={"x-api-key": secret})[0] == 401
 
@@ -65,8 +66,11 @@ def test_usage_is_charted_narrowed_downloaded_and_limited(page, owner, claude_mo
     app.post(STREAMED | {"model": "claude-opus-5-6"}).finish()
     owner.ask().finish()
 
+    page.route("**/api/usage?*", lambda route: route.abort(), times=1)
     page.get_by_label("Period").select_option("7")
     cost = page.locator("[data-amount=cost]")
+    expect(cost).to_be_hidden()  # It is still that of 30 days.
+    page.get_by_role("button", name="Try again").click()
     expect(cost).to_have_text("$3.00")
     expect(page.locator("#by-model tbody tr")).to_have_text(
         [re.compile(r"opus.*\$2.00"), re.compile(r"sonnet.*\$1.00")]

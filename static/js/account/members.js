@@ -1,7 +1,9 @@
 import { api } from "../ui/api.js";
-import { attempt, onSubmit } from "../ui/attempt.js";
+import { attempt, load, onSubmit } from "../ui/attempt.js";
 import { copyText } from "../ui/clipboard.js";
+import { confirmed, Dialog } from "../ui/dialog.js";
 import { clone, element, find } from "../ui/dom.js";
+import { formatDate } from "../ui/format.js";
 import { openMenu } from "../ui/menu.js";
 import { OWNER } from "../ui/owner.js";
 
@@ -12,26 +14,24 @@ const people = find(document, "#people");
 const inviting = find(document, "#inviting", HTMLFormElement);
 const mcp = find(document, "#members-use-mcp", HTMLInputElement);
 
-/** @param {number} seconds @param {"short"} [timeStyle] */
-const when = (seconds, timeStyle) =>
-  new Date(seconds * 1000).toLocaleString("en", { dateStyle: "medium", timeStyle });
-
 /** @param {string} title @param {{path: string, expires_at: number}} link */
 function showLink(title, { path, expires_at }) {
-  const dialog = /** @type {HTMLDialogElement} */ (clone("link-dialog"));
-  const [field, copy] = [find(dialog, "input", HTMLInputElement), find(dialog, ".primary")];
-  find(dialog, "h2").textContent = title;
-  find(dialog, "time").textContent = when(expires_at, "short");
+  const dialog = new Dialog("link");
+  const [field, copy] = [dialog.field("link"), dialog.find(".primary")];
+  dialog.find("h2").textContent = title;
+  dialog.find("time").textContent = formatDate(expires_at, "short");
   field.value = location.origin + path;
   copy.addEventListener("click", () => copyText(field.value, copy));
-  dialog.addEventListener("close", () => dialog.remove());
-  document.body.append(dialog);
-  dialog.showModal();
+  dialog.show();
   field.select();
 }
 
 /** @param {Member} member @param {Partial<Member>} changes */
 async function change({ id }, changes) {
+  const action = changes.disabled ? "Disable" : "Step down";
+  const question = changes.disabled ? "Disable your own account?" : "Stop being an administrator?";
+  const consequence = "Only another administrator can undo this.";
+  if (id === OWNER && !await confirmed({ question, consequence, action })) return;
   await api("PATCH", `/api/members/${id}`, changes);
   if (id === OWNER) return location.assign("/"); // This page is no longer theirs to see.
   await draw();
@@ -66,7 +66,11 @@ function memberEntry(member) {
   const items = actionsFor(member).map((action) => ({ ...action, run: () => attempt(people, action.work) }));
   button.addEventListener("click", () => openMenu(button, items));
   const standing = member.disabled ? "Disabled" : member.admin ? "Administrator" : "Member";
-  const details = [standing, `joined ${when(member.created_at)}`, ...(member.id === OWNER ? ["you"] : [])];
+  const details = [
+    standing,
+    `joined ${formatDate(member.created_at)}`,
+    ...(member.id === OWNER ? ["you"] : []),
+  ];
   const row = entry(member.name, details.join(" · "), button);
   row.dataset.member = member.id;
   row.classList.toggle("muted", member.disabled);
@@ -83,7 +87,7 @@ function invitationEntry({ id, note, expires_at }) {
     });
   const properties = { type: /** @type {const} */ ("button"), className: "button", onclick };
   const button = element("button", { ...properties, ariaLabel: `Withdraw ${name}` }, "Withdraw");
-  return entry(name, `Not used yet · expires ${when(expires_at, "short")}`, button);
+  return entry(name, `Not used yet · expires ${formatDate(expires_at, "short")}`, button);
 }
 
 async function draw() {
@@ -106,4 +110,4 @@ mcp.addEventListener("click", (event) => {
   attempt(find(document, "#rules"), () => api("PUT", "/api/team/rules", rules).then(draw));
 });
 
-attempt(people, draw);
+load(people, draw);

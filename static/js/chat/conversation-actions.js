@@ -26,6 +26,12 @@ export async function update(id, fields) {
   if (id === conversation.id) conversation.relabel(fields);
 }
 
+/** Its row leaves the list, so a toast says where it went. @param {Heading} heading */
+async function archive({ id, title }) {
+  await update(id, { archived: true });
+  toast(`Archived “${title}”.`, { action: { label: "Undo", run: () => update(id, { archived: false }) } });
+}
+
 /** @param {Heading} heading */
 async function remove({ id, title }) {
   await api("DELETE", `/api/conversations/${id}`);
@@ -67,11 +73,9 @@ export function actionsOn(heading) {
     ...catalog.projects.length > 0 ? [move] : [],
     { label: "Export as Markdown", icon: "download", run: () => exportAs("markdown") },
     { label: "Export as JSON", icon: "download", run: () => exportAs("json") },
-    {
-      label: archived ? "Unarchive" : "Archive",
-      icon: archived ? "archive-restore" : "archive",
-      run: () => update(id, { archived: !archived }),
-    },
+    archived
+      ? { label: "Unarchive", icon: "archive-restore", run: () => update(id, { archived: false }) }
+      : { label: "Archive", icon: "archive", run: () => archive(heading) },
     { label: "Delete", icon: "trash", danger: true, run: () => remove(heading) },
   ];
 }

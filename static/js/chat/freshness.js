@@ -1,5 +1,5 @@
 // Keeps the page in step with other tabs and devices, without holding a connection for it.
-import { loadModels, loadProjects, loadUpstream } from "./model/catalog.js";
+import { catalog, loadCatalog } from "./model/catalog.js";
 import { conversation } from "./model/current.js";
 import { replyEnded, saved } from "./model/signals.js";
 import { refreshConversation } from "./navigation.js";
@@ -18,13 +18,11 @@ const quietly = (reads) => Promise.allSettled(reads);
 const reloadLists = () => [mainList.reload(), projectList.reload()];
 
 function catchUp() {
-  if (!document.hidden) {
-    return quietly([refreshConversation(), ...reloadLists(), loadProjects(), loadUpstream(), loadModels()]);
-  }
+  if (!document.hidden) return quietly([refreshConversation(), ...reloadLists(), loadCatalog()]);
 }
 
 async function poll() {
-  const unread = !conversation.loaded && !conversation.replying;
+  const unread = (!conversation.loaded || catalog.unread) && !conversation.replying;
   if (document.hidden) await quietly([conversation.draft.queued && conversation.live?.checkForEnd()]);
   else if (unread || await mainList.isStale().catch(() => false)) await catchUp();
   setTimeout(poll, mainList.marksOtherReply ? POLL_MS.running : POLL_MS.idle);

@@ -1,4 +1,5 @@
 import { ApiError } from "../ui/api.js";
+import { dialogClosed } from "../ui/dialog.js";
 import { drawIcons } from "../ui/icon.js";
 import { announceReplies } from "./announcer.js";
 import { startAttaching } from "./composer/attaching.js";
@@ -8,7 +9,7 @@ import { focusHome } from "./focus.js";
 import { keepFresh } from "./freshness.js";
 import { startHeader } from "./header.js";
 import { startCommands } from "./keyboard.js";
-import { loadModels, loadProjects, loadUpstream } from "./model/catalog.js";
+import { loadCatalog } from "./model/catalog.js";
 import { opened } from "./model/signals.js";
 import { startNavigation } from "./navigation.js";
 import { listArchive, startSidebar } from "./sidebar/sidebar.js";
@@ -37,7 +38,8 @@ announceReplies();
 stayAboveKeyboard();
 keepFresh();
 opened.listen(focusHome);
+dialogClosed.listen(() => document.activeElement === document.body && focusHome()); // What opened it is gone.
 
 startNavigation();
-for (const load of [loadUpstream, loadModels, loadProjects]) load();
+loadCatalog();
 listArchive(false);

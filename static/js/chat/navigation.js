@@ -1,9 +1,10 @@
 // The address says which conversation is open: /, /?project=ID, /c/ID, or /c/ID?turn=ID&find=WORD.
 import { ApiError } from "../ui/api.js";
 import { closest } from "../ui/dom.js";
+import { loadProjects, projectOf } from "./model/catalog.js";
 import { Conversation } from "./model/conversation.js";
 import { conversation, setConversation } from "./model/current.js";
-import { changed } from "./model/signals.js";
+import { changed, projectsLoaded } from "./model/signals.js";
 import { reveal } from "./thread/reveal.js";
 import { thread } from "./thread/thread.js";
 import { toast } from "./toast.js";
@@ -24,19 +25,33 @@ export async function refreshConversation() {
     await asked.refresh();
   } catch (error) {
     if (!(error instanceof ApiError && error.status === 404)) throw error;
-    if (asked !== conversation) return;
-    go("/", { replace: true });
-    conversation.draft.prepend(asked.draft.written);
-    asked.draft.discard();
-    toast("That conversation does not exist any more.");
+    if (asked === conversation) leave("That conversation does not exist any more.");
   }
+}
+
+/** Goes to a new chat, and takes the draft along. @param {string} reason */
+function leave(reason) {
+  const { draft } = conversation;
+  go("/", { replace: true });
+  conversation.draft.prepend(draft.written);
+  draft.discard();
+  toast(reason);
+}
+
+function startsInUnknownProject() {
+  const { id, project_id } = conversation.heading;
+  return !id && !conversation.replying && project_id && !projectOf(project_id);
 }
 
 async function openAddress() {
   const query = new URLSearchParams(location.search);
   const id = location.pathname.match(/^\/c\/([^/]+)/)?.[1] ?? "";
-  const opening = new Conversation({ id, projectId: query.get("project") }, (turn) => thread.sinkOf(turn));
+  const opening = new Conversation(
+    { id, projectId: query.get("project") || null },
+    (turn) => thread.sinkOf(turn),
+  );
   setConversation(opening);
+  if (startsInUnknownProject()) loadProjects();
   const reading = refreshConversation();
   opening.ready = Promise.allSettled([reading]);
   await reading;
@@ -58,6 +73,7 @@ export function startNavigation() {
     event.preventDefault();
     go(href);
   });
+  projectsLoaded.listen(() => startsInUnknownProject() && leave("That project has been deleted."));
   changed.listen(() => {
     if (conversation.id && location.pathname === "/") history.replaceState(null, "", `/c/${conversation.id}`);
   });

@@ -27,7 +27,7 @@
 
 /** @typedef {{turn_id: string | null, snippet: {text: string, match: boolean}[]}} Hit */
 
-/** @typedef {Heading & {updated_at: number, running: string | null, hit?: Hit}} Listed */
+/** @typedef {Heading & {updated_at: number, running: string | null, asking: boolean, hit?: Hit}} Listed */
 
 /** @typedef {{conversations: Listed[], next: string | null}} ListPage */
 

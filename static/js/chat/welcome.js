@@ -41,7 +41,8 @@ function drawUpstream() {
   find(document, "#demo-notice").hidden = !upstream?.demo;
   find(document, "#demo-notice button").hidden = !upstream?.editable;
   find(document, "#models-notice").hidden = !modelsProblem;
-  setText(find(document, "#models-notice"), modelsProblem);
+  find(document, "#models-notice button").hidden = !upstream?.editable;
+  setText(find(document, "#models-notice span"), modelsProblem);
   if (!prompts.hasChildNodes()) prompts.append(...upstream?.demo_prompts.map(promptButton) ?? []);
 }
 

@@ -53,10 +53,10 @@ export class EventList {
     this.#draw();
   }
 
-  /** Dims the events from `position` on. @param {number} position @param {boolean} reveal Scrolls to it too. */
-  showPosition(position, reveal) {
+  /** Scrolls to a position, and dims the events from there on. @param {number} position */
+  showPosition(position) {
     this.#position = position;
-    if (reveal) this.#reveal(this.#shown.findLastIndex((index) => index < position));
+    this.#reveal(this.#shown.findLastIndex((index) => index < position));
     this.#draw();
   }
 

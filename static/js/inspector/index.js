@@ -1,5 +1,6 @@
 // The Inspector. No log is read until it is opened.
-import { clone, find } from "../ui/dom.js";
+import { Dialog } from "../ui/dialog.js";
+import { find } from "../ui/dom.js";
 import { download } from "../ui/download.js";
 import { formatDuration } from "../ui/format.js";
 import { pause } from "../ui/pause.js";
@@ -19,10 +20,10 @@ const breathe = () => pause(0);
 
 /** Opens the Inspector on a reply, live or stored. @param {string} replyId */
 export async function inspect(replyId) {
-  const dialog = /** @type {HTMLDialogElement} */ (clone("inspector"));
-  document.body.append(dialog);
-  dialog.showModal();
-  await new Inspector(dialog, replyId).read();
+  const dialog = new Dialog("inspector");
+  dialog.show();
+  const inspector = new Inspector(dialog.element, replyId);
+  await dialog.load(() => inspector.read());
 }
 
 class Inspector {
@@ -55,7 +56,7 @@ class Inspector {
     let position = 0;
     player.addEventListener("change", () => {
       this.#timeline.movePlayhead(player.ms);
-      if (position !== player.position) this.#list.showPosition(position = player.position, true);
+      if (position !== player.position) this.#list.showPosition(position = player.position);
     });
     for (const choice of dialog.querySelectorAll("input[name=panel]")) {
       choice.addEventListener(
@@ -66,19 +67,14 @@ class Inspector {
     find(dialog, ".inspector-download").addEventListener("click", () => {
       download(`reply-${replyId}.sse`, toSse(this.#entries), "text/event-stream");
     });
-    find(dialog, ".inspector-close").addEventListener("click", () => dialog.close());
     dialog.addEventListener("close", () => this.#dispose());
   }
 
   async read() {
-    const problem = find(this.#dialog, ".inspector-problem");
-    try {
-      for await (const entries of readLog(this.#replyId, this.#closed.signal)) await this.#add(entries);
-      if (!this.#entries.length) {
-        problem.textContent = "This reply has no recorded stream. Imported replies come without one.";
-      }
-    } catch (error) {
-      problem.textContent = /** @type {Error} */ (error).message;
+    const after = this.#entries.at(-1)?.id ?? 0;
+    for await (const entries of readLog(this.#replyId, after, this.#closed.signal)) await this.#add(entries);
+    if (!this.#entries.length) {
+      find(this.#dialog, ".no-log").textContent = "This reply has no recorded stream.";
     }
   }
 
@@ -87,6 +83,7 @@ class Inspector {
     if (!entries.length) return;
     await breathe();
     if (this.#closed.signal.aborted) return;
+    this.#dialog.classList.remove("unfilled");
     const following = this.#player.atEnd;
     for (const entry of entries) this.#entries.push(entry);
     this.#list.refresh();
@@ -117,6 +114,5 @@ class Inspector {
     this.#closed.abort();
     this.#player.pause();
     this.#replay.close();
-    this.#dialog.remove();
   }
 }

@@ -10,11 +10,11 @@ const POLL_MS = 300;
 
 /**
  * Yields a reply's timed events, in batches, until its end. It polls, since the tab's one stream is the chat's.
- * @param {string} replyId @param {AbortSignal} signal
+ * @param {string} replyId @param {number} after The last id that is known. @param {AbortSignal} signal
  * @returns {AsyncGenerator<Entry[]>}
  */
-export async function* readLog(replyId, signal) {
-  for (let after = 0, failures = 0; !signal.aborted; await untilShown(signal)) {
+export async function* readLog(replyId, after, signal) {
+  for (let failures = 0; !signal.aborted; await untilShown(signal)) {
     /** @type {{status: string, events: {id: number, ms: number, event: string, data: unknown}[]}} */
     let log;
     try {

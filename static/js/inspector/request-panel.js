@@ -1,4 +1,5 @@
 import { api } from "../ui/api.js";
+import { load } from "../ui/attempt.js";
 import { copyText } from "../ui/clipboard.js";
 import { find } from "../ui/dom.js";
 import { facts } from "../ui/facts.js";
@@ -70,7 +71,10 @@ export class RequestPanel {
     const body = find(this.#root, ".request-body");
     const copy = find(this.#root, ".copy-curl", HTMLButtonElement);
     copy.disabled = true;
-    try {
+    for (const part of [".request-body", ".request-fields", ".problem"]) {
+      find(this.#root, part).replaceChildren();
+    }
+    await load(this.#root, async () => {
       /** @type {SentRequest} */
       const request = await api("GET", `/api/replies/${this.#replyId}/request?round=${index}`);
       if (index !== this.#index) return; // Another was chosen meanwhile.
@@ -83,8 +87,6 @@ export class RequestPanel {
       });
       body.textContent = JSON.stringify(request.body, shortenData, 2);
       copy.disabled = false;
-    } catch (error) {
-      body.textContent = /** @type {Error} */ (error).message;
-    }
+    });
   }
 }

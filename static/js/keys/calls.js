@@ -1,6 +1,6 @@
 import { inspect } from "../inspector/index.js";
 import { api } from "../ui/api.js";
-import { attempt } from "../ui/attempt.js";
+import { load } from "../ui/attempt.js";
 import { arrange, clone, find, setText } from "../ui/dom.js";
 import { formatCost, formatCount, formatDuration } from "../ui/format.js";
 
@@ -23,7 +23,7 @@ const section = find(document, "#calls");
 let rows = new Map();
 
 export async function watchCalls() {
-  if (!document.hidden) await attempt(section, draw);
+  if (!document.hidden) await load(section, draw);
   setTimeout(watchCalls, REFRESH_MS);
 }
 

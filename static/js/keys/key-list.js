@@ -1,7 +1,8 @@
 import { api } from "../ui/api.js";
-import { attempt } from "../ui/attempt.js";
+import { attempt, load } from "../ui/attempt.js";
+import { confirmed } from "../ui/dialog.js";
 import { clone, find } from "../ui/dom.js";
-import { formatCost, plural } from "../ui/format.js";
+import { formatCost, formatDate, plural } from "../ui/format.js";
 
 /**
  * @typedef {object} Key
@@ -18,7 +19,7 @@ import { formatCost, plural } from "../ui/format.js";
 const section = find(document, "#keys");
 
 export function showKeys() {
-  return attempt(section, draw);
+  return load(section, draw);
 }
 
 async function draw() {
@@ -42,22 +43,19 @@ function row(key) {
 
 /** @param {Key} key */
 function describe({ spent, budget, models, rate, expires_at }) {
-  const expiry = expires_at && new Date(1000 * expires_at);
   return [
     `${formatCost(spent)}${budget === null ? "" : ` of ${formatCost(budget)}`} this month`,
     models.join(", "),
     rate && `${plural(rate, "request")} a minute`,
-    expiry &&
-    `${expiry < new Date() ? "Expired" : "Expires"} ${
-      expiry.toLocaleDateString("en", { dateStyle: "medium" })
-    }`,
+    expires_at && `${1000 * expires_at < Date.now() ? "Expired" : "Expires"} ${formatDate(expires_at)}`,
   ].filter(Boolean).join(" · ");
 }
 
 /** @param {Key} key */
-function revoke(key) {
-  if (!confirm(`Revoke “${key.name}”? Programs that use it stop working at once.`)) return;
-  attempt(section, async () => {
+async function revoke(key) {
+  const consequence = "Programs that use it stop working at once.";
+  if (!await confirmed({ question: `Revoke “${key.name}”?`, consequence, action: "Revoke" })) return;
+  await attempt(section, async () => {
     await api("DELETE", `/api/keys/${key.id}`);
     await draw();
     find(section, "h2").focus();

@@ -45,12 +45,14 @@ export class Faults {
   constructor(root) {
     this.#stage = new Stage(find(root, ".panel-scroll"));
     this.#story = find(root, ".story");
-    find(root, ".fault-time").append(this.#timeline.element);
+    const plot = find(root, ".fault-time");
+    plot.append(this.#timeline.element);
     for (const button of find(root, ".controls").querySelectorAll("button")) {
       button.addEventListener("click", () => {
         if (this.#chosen) this.#chosen.ariaCurrent = null;
         this.#chosen = button;
         button.ariaCurrent = "true";
+        plot.hidden = false;
         this.#story.replaceChildren();
         this.#start(QUESTIONS[button.value], button.value === "drop" ? DROPS : 0);
       });
@@ -154,6 +156,6 @@ export class Faults {
   #say(words, tone = "") {
     const time = element("span", { className: "muted" }, `${((this.#run?.ms ?? 0) / 1000).toFixed(1)} s`);
     this.#story.append(element("li", { className: tone }, time, element("span", {}, words)));
-    this.#story.lastElementChild?.scrollIntoView({ block: "nearest" });
+    this.#story.parentElement?.scrollTo({ top: this.#story.scrollHeight });
   }
 }

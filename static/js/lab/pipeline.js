@@ -64,10 +64,9 @@ export class Pipeline {
     try {
       this.#wire = new Wire(await readRecording(file));
     } catch (error) {
-      this.#note.textContent = /** @type {Error} */ (error).message;
-      return;
+      return this.#say(/** @type {Error} */ (error).message, true);
     }
-    this.#note.textContent = file.name;
+    this.#say(file.name);
     this.#size.valueAsNumber = Math.round(Math.log2(this.#wire.bytes.length / READS_TO_PLAY));
     this.#recut(0);
     this.#player.play();
@@ -96,6 +95,12 @@ export class Pipeline {
     return 2 ** this.#size.valueAsNumber;
   }
 
+  /** @param {string} words */
+  #say(words, failed = false) {
+    this.#note.textContent = words;
+    this.#note.classList.toggle("problem", failed);
+  }
+
   #newReading() {
     return new Reading(this.#wire, this.#stage.newReply({ replay: true }));
   }
@@ -114,8 +119,7 @@ export class Pipeline {
   #skipTo(button) {
     const { needs, at } = MOMENTS[button.value];
     if (!needs.test(this.#wire.text(0, Infinity))) {
-      this.#note.textContent = `This recording has no ${button.textContent?.toLowerCase()}.`;
-      return;
+      return this.#say(`This recording has no ${button.textContent?.toLowerCase()}.`);
     }
     while (!this.#player.skipTo(() => at(this.#reading)) && this.#readSize > 1) {
       this.#size.valueAsNumber = Math.floor(this.#size.valueAsNumber / 2);

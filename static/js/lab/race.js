@@ -113,8 +113,7 @@ export class Race {
     const [ahead, behind] = this.#lanes.toSorted((a, b) => (a.firstMs ?? 0) - (b.firstMs ?? 0));
     if (ahead.firstMs === undefined || behind.firstMs === undefined) return;
     const name = ahead.model.hidden ? ahead.title.dataset.name : ahead.model.selectedOptions[0].text;
-    this.#verdict.textContent = `${name} had something to read ${
-      seconds(behind.firstMs - ahead.firstMs)
-    } sooner.`;
+    const lead = seconds(behind.firstMs - ahead.firstMs);
+    this.#verdict.textContent = `${name} had something to read ${lead} sooner.`;
   }
 }

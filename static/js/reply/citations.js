@@ -10,6 +10,9 @@ const heading = ({ url, title }) =>
   url ? pageLine(url, title) : element("span", { className: "page-line" }, title);
 
 /** @param {Block} citation */
+const keyOf = ({ url, document_index, cited_text }) => `${url} ${document_index} ${cited_text}`;
+
+/** @param {Block} citation */
 function quote({ cited_text = "", start_page_number: first, end_page_number: after }) {
   const pages = !first ? "" : after > first + 1 ? ` (pages ${first}–${after - 1})` : ` (page ${first})`;
   return element("blockquote", { dir: "auto" }, cited_text.trim() + pages);
@@ -22,11 +25,7 @@ export class Citations {
 
   /** One marker for each source that a block of text cites. @param {Block[]} citations */
   markers(citations) {
-    const passages = new Map(
-      citations.map((
-        citation,
-      ) => [`${citation.url} ${citation.document_index} ${citation.cited_text}`, citation]),
-    );
+    const passages = new Map(citations.map((citation) => [keyOf(citation), citation]));
     const bySource = Map.groupBy(passages.values(), (citation) => this.#record(citation));
     return [...bySource].map(([source, cited]) => marker(source, cited));
   }

@@ -72,7 +72,7 @@ export function wordingOf(ending, content) {
   return {
     words: ending.status === "failed" ? "Failed" : "Interrupted",
     advice: message,
-    detail: detail && !message.includes(detail) ? detail : undefined,
+    detail: detail && !message.toLowerCase().includes(detail.toLowerCase()) ? detail : undefined,
     actions: SETTINGS_FAULTS.includes(type) ? ["open-settings", "retry"] : onwards,
     fault: true,
   };

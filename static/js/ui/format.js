@@ -20,3 +20,7 @@ export function formatDuration(ms) {
 
 /** "1 result", "2 results". @param {number} count @param {string} noun */
 export const plural = (count, noun) => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+/** "Jan 2, 2027", by the reader's clock. @param {number} seconds @param {"short"} [timeStyle] */
+export const formatDate = (seconds, timeStyle) =>
+  new Date(seconds * 1000).toLocaleString("en", { dateStyle: "medium", timeStyle });

@@ -41,7 +41,7 @@ export function openMenu(button, items) {
 /** @param {HTMLElement} menu @param {DOMRect} anchor */
 function place(menu, anchor) {
   const { width, height } = menu.getBoundingClientRect();
-  const fitsBelow = anchor.bottom + GAP + height < innerHeight;
+  const fitsBelow = anchor.bottom + height + 2 * GAP < innerHeight;
   menu.style.top = `${fitsBelow ? anchor.bottom + GAP : Math.max(GAP, anchor.top - GAP - height)}px`;
   menu.style.left = `${Math.min(anchor.left, innerWidth - width - GAP)}px`;
 }

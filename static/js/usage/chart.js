@@ -59,9 +59,8 @@ export class DailyChart {
     const bars = series.map((_, index) => path(this.#outline(index, top), `series-${index}`));
     this.#svg.setAttribute("viewBox", `0 0 ${totals.length} 1`);
     this.#svg.replaceChildren(this.#highlight, ...bars);
-    this.#svg.ariaLabel = `${this.#format(sum(totals))} in all. The most was on ${
-      this.#read(totals.indexOf(peak))
-    }`;
+    const most = this.#read(totals.indexOf(peak));
+    this.#svg.ariaLabel = `${this.#format(sum(totals))} in all. The most was on ${most}`;
     find(this.#root, ".scale").textContent = this.#format(top);
     const ends = [0, totals.length - 1].map((day) => element("span", {}, this.#date(day)));
     find(this.#root, ".axis").replaceChildren(...ends);

@@ -1,6 +1,6 @@
 // The usage page.
 import { api } from "../ui/api.js";
-import { attempt } from "../ui/attempt.js";
+import { load } from "../ui/attempt.js";
 import { element, find } from "../ui/dom.js";
 import { formatCost, formatCount, plural } from "../ui/format.js";
 import { drawIcons, icon } from "../ui/icon.js";
@@ -21,14 +21,15 @@ const charts = [
 const filters = new Map();
 let query = "";
 
-function load() {
+function show() {
   const chosen = [...filters].map(([name, group]) => [name, group.id]);
   query = `${new URLSearchParams([...Object.entries(datesOf(period.value)), ...chosen])}`;
   find(selection, "#csv", HTMLAnchorElement).href = `/api/usage.csv?${query}`;
   find(selection, ".filters").replaceChildren(...[...filters].map(filterButton));
-  return attempt(selection, async () => {
-    // A choice that is made while this loads is not lost.
-    for (let asked; asked !== query;) draw(await api("GET", `/api/usage?${asked = query}`));
+  return load(selection, async () => {
+    const asked = query;
+    const report = await api("GET", `/api/usage?${asked}`);
+    if (asked === query) draw(report);
   });
 }
 
@@ -37,7 +38,7 @@ function narrow(name, group) {
   if (group) filters.set(name, group);
   else filters.delete(name);
   period.focus(); // The button that was pressed is about to go.
-  load();
+  show();
 }
 
 /** @param {[string, Group]} filter */
@@ -80,5 +81,5 @@ function drawTotal(total) {
 }
 
 drawIcons(document.body);
-period.addEventListener("change", load);
-load();
+period.addEventListener("change", show);
+show();

@@ -77,11 +77,13 @@ def test_an_administrator_invites_resets_and_disables(page, chat, admin, new_con
     choose(page, "Bo", "Make a password reset link")
     guest.goto(take_link(page))
     expect(guest.get_by_label("Name")).to_have_value("Bo")
+    expect(guest.get_by_label("Password", exact=True)).to_be_focused()
     guest.get_by_label("Password", exact=True).fill("a newer password")
     button(guest, "Set password").click()
     expect(guest.get_by_role("link", name="Hello")).to_be_visible()
 
     choose(page, "Ada", "Disable")
+    button(page.get_by_role("dialog", name="Disable your own account?"), "Disable").click()
     expect(page.get_by_text("Ada is the last administrator")).to_be_visible()
     choose(page, "Bo", "Disable")
     expect(page.get_by_role("listitem").filter(has_text="Bo")).to_contain_text("Disabled")

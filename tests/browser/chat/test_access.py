@@ -74,9 +74,14 @@ def test_on_a_phone_nothing_overflows_and_enter_breaks_the_line(phone, claude_mo
     phone.composer.fill("unbroken" * 20)
     phone.composer.press("Enter")
     expect(phone.composer).to_have_value("unbroken" * 20 + "\n")
+    files = [{"name": f"{'notes ' * size}.txt", "mimeType": "text/plain", "buffer": b"Hi"} for size in (9, 1)]
+    page.locator("#file-picker").set_input_files(files)
     button(page, "Send").tap()
+    expect(phone.prompts.get_by_role("link")).to_have_count(2)
     phone.wait()
     expect(page.locator("#usage")).to_contain_text("$")
+    assert page.locator("#title").bounding_box()["width"] > 360 / 3
+    button(page, "Edit").tap()
     assert page.evaluate(OVERFLOWING) == []
     assert page.locator("#scroller").evaluate("scroller => scroller.scrollWidth <= scroller.clientWidth")
     assert_accessible(page)

@@ -24,6 +24,10 @@ def test_rename_pin_archive_and_delete_with_undo(rillet, chat):
     expect(button(page, "Actions for <b>Kept</b>")).to_be_focused()
 
     choose_from_row(page, "Newer", "Archive")
+    button(page, "Undo").click()
+    expect(rows(page)).to_have_text(["<b>Kept</b>", "Newer"])
+    choose_from_row(page, "Newer", "Archive")
+    button(page, "Dismiss").click()
     expect(rows(page)).to_have_text(["<b>Kept</b>"])
     button(page, "Archived conversations").click()
     expect(rows(page)).to_have_text(["Newer"])
@@ -110,13 +114,24 @@ def test_a_project_gives_its_conversations_instructions_and_files(chat, claude_m
     page.get_by_role("main").get_by_role("link", name="Rivers").click()
     expect(page.locator("#project-conversations").get_by_role("link")).to_have_count(2)
 
-    page.on("dialog", lambda question: question.accept())
+    chat.composer.fill("A draft in the project")
+    project_url = page.url
     button(page, "Instructions and files").click()
     expect(page.get_by_role("link", name="notes.txt")).to_be_visible()
     assert_accessible(page)
     button(page, "Delete project").click()
+    expect(button(page, "Cancel")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("dialog")).to_have_count(1)
+    button(page, "Delete project").click()
+    button(page.get_by_role("dialog", name="Delete “Rivers”?"), "Delete").click()
     expect(page.get_by_role("link", name="Rivers")).to_have_count(0)
     expect(rows(page)).to_have_count(2)
+    expect(chat.composer).to_have_value("A draft in the project")
+
+    page.goto(project_url)
+    expect(page.get_by_text("That project has been deleted.")).to_be_visible()
+    expect(page).to_have_url(f"{chat.url}/")
 
 
 def test_import_reports_what_it_did_and_exports_download(chat):

@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-from tests.support.chat_page import button, choose_from_row, converse, rows
+from tests.support.chat_page import button, choose_from_row, converse, palette, rows
 
 LEAVE_UNTIL_THE_BAR_SHOWS = """() => new Promise((shown, never) => {
   document.querySelector("#progress").ontoggle = () => shown(stop());
@@ -79,3 +79,42 @@ def test_a_conversation_that_cannot_be_read_says_so_and_is_left_untouched(rillet
     expect(chat.prompts).to_have_text(["Hello"])
     expect(chat.composer).to_have_value("Unseen")
     expect(page.locator("#unread")).to_be_hidden()
+
+
+def test_what_could_not_be_read_says_so_where_it_belongs_and_can_be_tried_again(rillet, chat):
+    page, dialog = chat.page, chat.page.get_by_role("dialog")
+    chat.open(converse(rillet, "Hello"))
+    expect(rows(page)).to_have_text(["Hello"])
+    places = [
+        (page.get_by_role("navigation"), "Archived conversations", "conversations?archived*", "Nothing is archived"),
+        (dialog, "Inspect", "replies/*/log?*", "message_stop"),
+        (dialog, "Settings", "tools", "get_current_time"),
+    ]
+    for place, opener, path, content in places:
+        page.route(f"**/api/{path}", lambda route: route.abort())
+        button(page, opener).click()
+        expect(place).to_contain_text("cannot be reached")
+        expect(rows(page)).to_have_count(0)  # They would pass for the archive.
+        retry = button(place, "Try again").element_handle()
+        page.unroute_all()
+        retry.dispatch_event("click")  # A poll may get there first, and take it away.
+        expect(place).to_contain_text(content)
+        expect(place).not_to_contain_text("cannot be reached")
+        page.keyboard.press("Escape")
+
+    page.route("**/api/conversations?q=*", lambda route: route.abort())
+    results = palette(page, "hello")
+    expect(results).to_have_text(["Try again"])
+    page.unroute_all()
+    page.keyboard.press("Enter")
+    expect(results).to_contain_text(["Hello"])
+
+
+def test_models_that_could_not_be_read_are_asked_for_again(chat):
+    page = chat.page
+    page.clock.install()
+    page.route("**/api/models", lambda route: route.abort(), times=1)
+    chat.reload()
+    expect(page.get_by_text("cannot be reached")).to_be_visible()
+    page.clock.run_for(5000)
+    expect(page.get_by_role("combobox", name="Model")).to_be_visible()

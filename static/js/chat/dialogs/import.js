@@ -1,10 +1,10 @@
 import { ApiError, request } from "../../ui/api.js";
+import { Dialog } from "../../ui/dialog.js";
 import { element, find } from "../../ui/dom.js";
 import { formatCount, plural } from "../../ui/format.js";
 import { loadProjects } from "../model/catalog.js";
 import { saved } from "../model/signals.js";
 import { toast } from "../toast.js";
-import { Dialog } from "./dialog.js";
 
 /**
  * @typedef {Record<"progress" | "imported" | "updated" | "skipped" | "failed" | "projects", number>
@@ -55,8 +55,8 @@ async function importInto(dialog, file, named) {
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
     outcome = error.message;
-    dialog.find(".problem").append(`${named && !outcome.includes(file.name) ? `${file.name}: ` : ""}${outcome}
-`);
+    const whose = named && !outcome.includes(file.name) ? `${file.name}: ` : "";
+    dialog.find(".problem").append(`${whose}${outcome}\n`);
   } finally {
     bar.hidden = true;
     status.textContent = "";

@@ -1,7 +1,7 @@
 import { api } from "../../ui/api.js";
+import { Dialog } from "../../ui/dialog.js";
 import { catalog, loadModels, loadUpstream } from "../model/catalog.js";
 import { saved } from "../model/signals.js";
-import { Dialog } from "./dialog.js";
 
 /** @import { Upstream } from "../types.js" */
 
@@ -46,7 +46,7 @@ function offerChange(dialog, upstream) {
 export function openKey() {
   const dialog = new Dialog("key");
   dialog.show();
-  return dialog.attempt(async () => {
+  return dialog.load(async () => {
     if (!catalog.upstream) await loadUpstream();
     offerChange(dialog, /** @type {Upstream} */ (catalog.upstream));
   });

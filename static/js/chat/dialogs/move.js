@@ -1,6 +1,6 @@
+import { Dialog } from "../../ui/dialog.js";
 import { update } from "../conversation-actions.js";
 import { catalog } from "../model/catalog.js";
-import { Dialog } from "./dialog.js";
 
 /** @param {import("../types.js").Heading} heading */
 export function openMove({ id, project_id }) {

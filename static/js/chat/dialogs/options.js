@@ -1,9 +1,9 @@
-import { api } from "../../ui/api.js";
+import { api, ApiError } from "../../ui/api.js";
+import { Dialog } from "../../ui/dialog.js";
 import { formatCount } from "../../ui/format.js";
 import { modelOf } from "../model/catalog.js";
 import { conversation } from "../model/current.js";
 import { effortName, offers, SWITCHES } from "../model/options.js";
-import { Dialog } from "./dialog.js";
 
 /** @import { Conversation } from "../model/conversation.js" */
 
@@ -11,7 +11,7 @@ import { Dialog } from "./dialog.js";
 const offer = (control, offered) => control.closest("label")?.toggleAttribute("hidden", !offered);
 
 /** @param {Dialog} dialog @param {Conversation} target */
-async function edit(dialog, target) {
+function edit(dialog, target) {
   const { settings } = target;
   const model = modelOf(settings);
   const [system, effort, limit] = ["system", "effort", "max_tokens"].map((name) => dialog.field(name));
@@ -27,12 +27,11 @@ async function edit(dialog, target) {
   offer(limit, model.max_tokens ?? settings.max_tokens);
   if (model.max_tokens) {
     limit.max = String(model.max_tokens);
-    dialog.find(".limit-hint").textContent = `Up to ${
-      formatCount(model.max_tokens)
-    } tokens, thinking included`;
+    const hint = `Up to ${formatCount(model.max_tokens)} tokens, thinking included`;
+    dialog.find(".limit-hint").textContent = hint;
   }
   for (const [name] of SWITCHES) {
-    dialog.field(name).checked = !!settings[name];
+    dialog.field(name).defaultChecked = !!settings[name];
     offer(dialog.field(name), offers(model, name));
   }
 
@@ -58,18 +57,23 @@ async function edit(dialog, target) {
   for (const type of ["beforetoggle", "close"]) dialog.element.addEventListener(type, keep);
   dialog.find("form").hidden = false;
   system.focus();
+}
 
-  // This can take a while, as it starts the MCP servers.
+/** This can take a while, as it starts the MCP servers. @param {Dialog} dialog @param {Conversation} target */
+async function showToolsDefault(dialog, target) {
   const { on_by_default } = await api("GET", "/api/tools");
-  if (!flipped.includes("tools")) dialog.field("tools").checked = settings.tools ?? on_by_default;
+  // As the default, it does not undo a flip that was made meanwhile.
+  dialog.field("tools").defaultChecked = target.settings.tools ?? on_by_default;
 }
 
 export async function openOptions() {
   const target = conversation;
   const dialog = new Dialog("options");
   dialog.show();
-  if (!target.loaded) await dialog.attempt(() => target.load());
-  // Options that were never read would be saved over the real ones.
-  if (target.loaded) await edit(dialog, target);
-  else dialog.complain(target.problem);
+  await dialog.load(async () => {
+    // Options that were never read would be saved over the real ones.
+    if (!target.loaded && !await target.load()) throw new ApiError(0, "unread", target.problem);
+    if (dialog.find("form").hidden) edit(dialog, target);
+    await showToolsDefault(dialog, target);
+  });
 }

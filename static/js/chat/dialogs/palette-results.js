@@ -1,4 +1,5 @@
 import { element } from "../../ui/dom.js";
+import { formatDate } from "../../ui/format.js";
 import { COMMANDS, isAvailable } from "../commands.js";
 import { actionsOn } from "../conversation-actions.js";
 import { spellKeys } from "../keyboard.js";
@@ -9,8 +10,6 @@ import { go } from "../navigation.js";
 /** @import { Listed } from "../types.js" */
 
 /** @typedef {Command & {detail?: Node, aside?: Node, staysOpen?: boolean}} Result */
-
-const days = new Intl.DateTimeFormat("en", { dateStyle: "medium" });
 
 /** The commands with a word that starts with each word of the query. @param {string} query @returns {Result[]} */
 export function commandResults(query) {
@@ -35,14 +34,14 @@ export function conversationResult({ id, title, updated_at, archived, hit }) {
   const find = snippet.find((piece) => piece.match)?.text ?? "";
   const place = hit?.turn_id ? `?${new URLSearchParams({ turn: hit.turn_id, find })}` : "";
   return {
-    label: title,
+    label: title || "Untitled",
     icon: archived ? "archive" : "message-square",
     detail: element(
       "small",
       { dir: "auto" },
       ...snippet.map(({ text, match }) => match ? element("mark", {}, text) : text),
     ),
-    aside: element("small", {}, days.format(updated_at * 1000)),
+    aside: element("small", {}, formatDate(updated_at)),
     run: () => go(`/c/${id}${place}`),
   };
 }

@@ -1,8 +1,8 @@
+import { Dialog } from "../../ui/dialog.js";
 import { element, find, isComposing } from "../../ui/dom.js";
 import { icon } from "../../ui/icon.js";
 import { pause } from "../../ui/pause.js";
 import { Listing } from "../model/listing.js";
-import { Dialog } from "./dialog.js";
 import { commandResults, conversationResult } from "./palette-results.js";
 
 /** @import { Result } from "./palette-results.js" */
@@ -42,13 +42,11 @@ class Palette {
     const problem = await reading.catch((error) => error.message);
     if (found !== this.#found) return;
     const count = found.conversations.length;
-    const tally = `${count || "No"}${found.hasMore ? "+" : ""} ${
-      count === 1 ? "conversation" : "conversations"
-    } found.`;
-    this.#draw(problem ?? tally);
+    const noun = count === 1 ? "conversation" : "conversations";
+    this.#draw(problem ?? `${count || "No"}${found.hasMore ? "+" : ""} ${noun} found.`, !!problem);
   }
 
-  #draw(status = "") {
+  #draw(status = "", failed = false) {
     const found = this.#found;
     this.#results = [
       ...commandResults(this.#input.value.trim()),
@@ -57,11 +55,16 @@ class Palette {
     if (found?.hasMore) {
       const run = () => this.#read(found, found.readMore());
       this.#results.push({ label: "More results", icon: "ellipsis", staysOpen: true, run });
+    } else if (failed) {
+      const run = () => this.#searching = this.#search();
+      this.#results.push({ label: "Try again", icon: "rotate-ccw", staysOpen: true, run });
     }
     this.#list.replaceChildren(...this.#results.map((result, at) => this.#option(result, at)));
     this.#list.hidden = this.#results.length === 0;
     this.#input.ariaExpanded = String(!this.#list.hidden);
-    this.#dialog.find(".palette-status").textContent = status;
+    const line = this.#dialog.find(".palette-status");
+    line.textContent = status;
+    line.classList.toggle("problem", failed);
     this.#select(this.#selected);
   }
 

@@ -1,4 +1,5 @@
 import { api } from "../../ui/api.js";
+import { confirmed, Dialog } from "../../ui/dialog.js";
 import { find } from "../../ui/dom.js";
 import { editableChips } from "../file-chips.js";
 import { loadProjects } from "../model/catalog.js";
@@ -6,7 +7,6 @@ import { conversation } from "../model/current.js";
 import { saved } from "../model/signals.js";
 import { Uploads } from "../model/uploads.js";
 import { go, newChatUrl } from "../navigation.js";
-import { Dialog } from "./dialog.js";
 
 /** @import { Project, StoredFile } from "../types.js" */
 
@@ -43,14 +43,14 @@ function editFiles(dialog, files) {
 
 /** @param {Dialog} dialog @param {Project} project */
 async function remove(dialog, project) {
-  if (!confirm(`Delete “${project.name}” with its instructions and files? Its conversations are kept.`)) {
-    return;
-  }
+  const question = `Delete “${project.name}”?`;
+  const consequence = "Its instructions and files are deleted for good. Its conversations are kept.";
+  if (!await confirmed({ question, consequence, action: "Delete" })) return;
   await api("DELETE", `/api/projects/${project.id}`);
   dialog.close();
   await loadProjects();
   saved.emit();
-  go(conversation.id ? `/c/${conversation.id}` : "/", { replace: true });
+  await conversation.refresh();
 }
 
 /** @param {Project} [project] Absent for a new one. */

@@ -1,5 +1,5 @@
+import { Dialog } from "../../ui/dialog.js";
 import { update } from "../conversation-actions.js";
-import { Dialog } from "./dialog.js";
 
 /** @param {import("../types.js").Heading} heading */
 export function openRename({ id, title }) {

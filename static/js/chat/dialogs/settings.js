@@ -1,21 +1,19 @@
 import { api } from "../../ui/api.js";
+import { Dialog } from "../../ui/dialog.js";
 import { catalog } from "../model/catalog.js";
-import { Dialog } from "./dialog.js";
 import { describe } from "./key.js";
 import { listTools } from "./tool-list.js";
 
 /** @param {Dialog} dialog */
 async function offerTitles(dialog) {
   const titles = dialog.field("model_titles");
-  titles.disabled = true;
   titles.checked = (await api("GET", "/api/preferences")).model_titles;
   titles.disabled = false;
-  titles.addEventListener("change", async () => {
-    await api("PATCH", "/api/preferences", { model_titles: titles.checked }).catch((error) => {
+  titles.onchange = () =>
+    api("PATCH", "/api/preferences", { model_titles: titles.checked }).catch((error) => {
       titles.checked = !titles.checked;
       dialog.complain(error.message);
     });
-  });
 }
 
 export function openSettings() {
@@ -29,6 +27,7 @@ export function openSettings() {
     localStorage.setItem("theme", document.documentElement.dataset.theme = theme.value);
   });
 
+  dialog.field("model_titles").disabled = true; // Until it is known.
   dialog.show();
-  return dialog.attempt(() => Promise.all([offerTitles(dialog), listTools(dialog)]));
+  return dialog.load(() => Promise.all([offerTitles(dialog), listTools(dialog)]));
 }

@@ -1,13 +1,13 @@
+import { Dialog } from "../../ui/dialog.js";
 import { element } from "../../ui/dom.js";
 import { facts } from "../../ui/facts.js";
 import { COMMANDS } from "../commands.js";
 import { spellKeys } from "../keyboard.js";
-import { Dialog } from "./dialog.js";
 
-const TYPING = [{ label: "Send, or queue during a reply", keys: "Enter" }, {
-  label: "New line",
-  keys: "Shift+Enter",
-}];
+const TYPING = [
+  { label: "Send, or queue during a reply", keys: "Enter" },
+  { label: "New line", keys: "Shift+Enter" },
+];
 
 export function openShortcuts() {
   const dialog = new Dialog("shortcuts");

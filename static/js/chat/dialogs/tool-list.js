@@ -3,7 +3,7 @@ import { api } from "../../ui/api.js";
 import { element } from "../../ui/dom.js";
 import { plural } from "../../ui/format.js";
 
-/** @import { Dialog } from "./dialog.js" */
+/** @import { Dialog } from "../../ui/dialog.js" */
 /** @typedef {{name: string, server: string | null, always_allowed: boolean}} Tool */
 
 const FEW = 3;
@@ -41,7 +41,7 @@ export async function listTools(dialog) {
   /** @type {{tools: Tool[], problems: string[]}} */
   const { tools, problems } = await api("GET", "/api/tools");
   const byServer = Map.groupBy(tools, (tool) => tool.server ?? "Built in");
-  dialog.find(".tools").append(
+  dialog.find(".tools").replaceChildren(
     ...problems.map((problem) => element("p", { className: "problem" }, problem)),
     ...[...byServer].map(([server, tools]) => serverGroup(dialog, server, tools)),
   );

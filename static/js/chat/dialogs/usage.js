@@ -1,8 +1,8 @@
+import { Dialog } from "../../ui/dialog.js";
 import { facts } from "../../ui/facts.js";
 import { formatCost, formatCount } from "../../ui/format.js";
 import { contextOf } from "../model/context.js";
 import { conversation } from "../model/current.js";
-import { Dialog } from "./dialog.js";
 
 /** @import { Cost } from "../../stream/events.js" */
 
@@ -52,7 +52,7 @@ export function openUsage() {
   const dialog = new Dialog("usage");
   draw(dialog);
   dialog.show();
-  return dialog.attempt(async () => {
+  return dialog.load(async () => {
     await Promise.all([conversation.refresh(), conversation.readEarlier()]);
     draw(dialog);
   });

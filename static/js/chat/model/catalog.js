@@ -1,6 +1,6 @@
 import { api } from "../../ui/api.js";
 import { personal } from "../../ui/owner.js";
-import { catalogLoaded } from "./signals.js";
+import { catalogLoaded, projectsLoaded } from "./signals.js";
 
 /** @import { Model, Project, Settings, Upstream } from "../types.js" */
 
@@ -14,7 +14,19 @@ export const catalog = {
   modelsProblem: "",
   /** @type {Project[]} */
   projects: [],
+  /** Whether the last try to read it all failed. */
+  unread: false,
 };
+
+export async function loadCatalog() {
+  catalog.unread = false;
+  try {
+    await Promise.all([loadUpstream(), loadModels(), loadProjects()]);
+  } catch (error) {
+    catalog.unread = true;
+    throw error;
+  }
+}
 
 export async function loadUpstream() {
   catalog.upstream = await api("GET", "/api/upstream");
@@ -32,6 +44,7 @@ export async function loadModels() {
 export async function loadProjects() {
   catalog.projects = (await api("GET", "/api/projects")).projects;
   catalogLoaded.emit();
+  projectsLoaded.emit();
 }
 
 /** @param {string | null} id */

@@ -22,6 +22,10 @@ export class Listing {
     return [...new Map(listed.map((conversation) => [conversation.id, conversation])).values()];
   }
 
+  get loaded() {
+    return this.#pages.length > 0;
+  }
+
   get hasMore() {
     return !!this.#pages.at(-1)?.next;
   }

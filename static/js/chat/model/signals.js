@@ -20,3 +20,6 @@ export const saved = new Signal();
 
 /** The upstream, its models or the projects were read anew. */
 export const catalogLoaded = new Signal();
+
+/** The projects were read anew, so one that is not among them is gone. */
+export const projectsLoaded = new Signal();

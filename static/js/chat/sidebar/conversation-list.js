@@ -1,3 +1,5 @@
+import { ApiError } from "../../ui/api.js";
+import { tryAgain } from "../../ui/attempt.js";
 import { arrange, clone, element, find, setText } from "../../ui/dom.js";
 import { openMenu } from "../../ui/menu.js";
 import { actionsOn } from "../conversation-actions.js";
@@ -17,9 +19,11 @@ export class ConversationList {
    * @type {Map<string, HTMLElement>} */
   #parts = new Map();
   #groups = element("div");
-  #note = element("p", { className: "list-note", hidden: true });
+  #note = element("p", { hidden: true });
   #more = element("button", { className: "button quiet", hidden: true }, "Show more");
   #wording = { heading: "", empty: "" };
+  /** Why the first page could not be read. */
+  #problem = "";
 
   /** @param {HTMLElement} container */
   constructor(container) {
@@ -39,6 +43,8 @@ export class ConversationList {
   show(query, { heading = "", empty }) {
     this.#listing = new Listing(query);
     this.#wording = { heading, empty };
+    this.#problem = "";
+    keepingFocus(() => this.#draw());
     return this.reload();
   }
 
@@ -52,8 +58,14 @@ export class ConversationList {
   }
 
   async reload() {
-    if (!this.#listing) return;
-    await this.#listing.reload();
+    const listing = this.#listing;
+    if (!listing) return;
+    try {
+      await listing.reload();
+    } catch (error) {
+      if (listing.loaded || !(error instanceof ApiError)) throw error;
+      if (listing === this.#listing) this.#problem = error.message;
+    }
     keepingFocus(() => this.#draw());
   }
 
@@ -87,9 +99,17 @@ export class ConversationList {
     });
     arrange(this.#groups, sections);
     markCurrent(this.#groups);
-    this.#note.hidden = !this.#listing || listed.length > 0;
-    setText(this.#note, this.#wording.empty);
+    this.#drawNote();
     this.#more.hidden = !this.#listing?.hasMore;
+  }
+
+  /** Why there are no rows. */
+  #drawNote() {
+    const state = this.#listing?.loaded ? "muted" : this.#problem ? "problem" : "loading";
+    this.#note.hidden = !this.#listing || this.#groups.hasChildNodes();
+    this.#note.className = `list-note ${state}`;
+    if (state === "problem") this.#note.replaceChildren(this.#problem, " ", tryAgain(() => this.reload()));
+    else setText(this.#note, state === "loading" ? "Loading…" : this.#wording.empty);
   }
 }
 
@@ -109,6 +129,7 @@ function drawRow(row, listed) {
   Object.assign(find(row, "a"), { href: `/c/${listed.id}`, title });
   setText(find(row, ".row-title"), title);
   find(row, ".running").hidden = !listed.running;
+  row.classList.toggle("asking", !!listed.asking);
   const button = find(row, "button");
   button.ariaLabel = `Actions for ${title}`;
   button.onclick = () => openMenu(button, actionsOn(listed));

@@ -1,6 +1,9 @@
-import { attempt } from "../../ui/attempt.js";
-import { clone, closest, find } from "../../ui/dom.js";
-import { focusHome } from "../focus.js";
+import { attempt, load } from "./attempt.js";
+import { clone, closest, find } from "./dom.js";
+import { Signal } from "./signal.js";
+
+/** A dialog has left the page. */
+export const dialogClosed = new Signal();
 
 /**
  * A modal dialog, made from its template and gone again once it closes.
@@ -13,7 +16,7 @@ export class Dialog {
     dialog.addEventListener("click", (event) => closest(event, "[data-close]") && dialog.close());
     dialog.addEventListener("close", () => {
       dialog.remove();
-      if (document.activeElement === document.body) focusHome(); // What opened it is gone.
+      dialogClosed.emit();
     });
   }
 
@@ -53,8 +56,26 @@ export class Dialog {
     return attempt(this.element, work);
   }
 
+  /** @param {() => unknown} read */
+  load(read) {
+    return load(this.element, read);
+  }
+
   /** @param {string} reason */
   complain(reason) {
     this.find(".problem").textContent = reason;
   }
+}
+
+/** Asks before a step that cannot be taken back, and says whether to take it.
+ * @param {{question: string, consequence: string, action: string}} words @returns {Promise<boolean>} */
+export function confirmed({ question, consequence, action }) {
+  const dialog = new Dialog("confirm");
+  dialog.find("h2").textContent = question;
+  dialog.find(".consequence").textContent = consequence;
+  dialog.find(".danger").textContent = action;
+  dialog.show();
+  return new Promise((answer) => {
+    dialog.element.addEventListener("close", () => answer(dialog.element.returnValue === "yes"));
+  });
 }
