@@ -9,6 +9,8 @@ Result = TypeVar("Result")
 
 
 def in_thread(work: Callable[[], Result]) -> Result:
+    """`work` may take `threading`'s locks. It must not wait on or set gevent's own events, queues and semaphores."""
+
     def outcome() -> tuple[Result] | Exception:
         try:
             return (work(),)

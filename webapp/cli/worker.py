@@ -19,6 +19,7 @@ from gevent.threadpool import ThreadPool
 from gunicorn.workers.base_async import AsyncWorker
 from gunicorn.workers.ggevent import GeventWorker
 
+from webapp import locks
 from webapp.cli.memory import Memory
 
 CLIENT_PATIENCE_SECONDS = 60  # A client that neither reads nor sends for this long is dropped. It can resume.
@@ -36,6 +37,10 @@ class Client(gevent.socket.socket):
 
 
 class Worker(GeventWorker):  # type: ignore[misc]
+    def patch(self) -> None:
+        super().patch()
+        locks.install()
+
     def init_signals(self) -> None:
         self._leave, self._hurry = Event(), Event()
         self._requests = 0

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator
 from typing import Any, ClassVar, TypeVar
 
 import sqlalchemy as sa
-from gevent.monkey import get_original
 
 from webapp.errors import Refusal
 from webapp.threads import in_thread
@@ -45,9 +44,6 @@ class Database(ABC):
         self._engine = engine(**pool)
         # Threads never wait for a connection, and theirs may have lain idle until something dropped it.
         self._thread_engine = engine(pool_size=2, max_overflow=-1, pool_pre_ping=True, pool_use_lifo=True)
-        # The pool's own locks are gevent's, which can leave a real thread waiting for ever. So threads take turns.
-        self._threads_turn = get_original("_thread", "allocate_lock")()
-        self._pool_turn: contextlib.AbstractContextManager[object] = contextlib.nullcontext()
         self._unsynced = False
 
     @contextlib.contextmanager
@@ -70,7 +66,7 @@ class Database(ABC):
     def offload(self, work: Callable[["Database"], Result]) -> Result:
         """Runs `work` in a thread, with a database of its own, while this greenlet waits."""
         threaded = copy.copy(self)
-        threaded._engine, threaded._pool_turn = self._thread_engine, self._threads_turn
+        threaded._engine = self._thread_engine
         result = in_thread(lambda: work(threaded))
         self._unsynced |= threaded._unsynced
         return result
@@ -92,11 +88,8 @@ class Database(ABC):
     @contextlib.contextmanager
     def _connection(self, opening: str | None) -> Iterator[sa.Connection]:
         try:
-            connection = self._open(opening)
-            try:
+            with self._open(opening) as connection:
                 yield connection
-            finally:
-                self._close(connection)
         except (sa.exc.OperationalError, sa.exc.InternalError) as error:
             raise Unavailable(error.orig) from error
         except sa.exc.TimeoutError as error:
@@ -106,14 +99,8 @@ class Database(ABC):
 
     def _open(self, opening: str | None) -> sa.Connection:
         with contextlib.ExitStack() as on_failure:
-            with self._pool_turn:
-                connection = self._engine.connect()
-            on_failure.callback(self._close, connection)
+            connection = on_failure.enter_context(self._engine.connect())
             if opening:
                 connection.exec_driver_sql(opening).close()
             on_failure.pop_all()
             return connection
-
-    def _close(self, connection: sa.Connection) -> None:
-        with self._pool_turn:
-            connection.close()
