@@ -98,7 +98,7 @@ class ChatPolicy:
         return False
 
     def _answer(self, producer: Producer, calls: list[Json]) -> bool:
-        tool_round = ToolRound(producer, self.tools, self._room, self.reply.owner_id, self.database, self.settings)
+        tool_round = ToolRound(producer, self.tools, self._room, self.reply, self.database, self.settings)
         self._tool_rounds += 1
         if self._tool_rounds <= MAX_TOOL_ROUNDS:
             return tool_round.answer(calls)

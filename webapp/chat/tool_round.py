@@ -13,7 +13,9 @@ from webapp.chat import approvals
 from webapp.protocol.events import Json, is_whole_call
 from webapp.replies.producer import Producer
 from webapp.settings import Settings
+from webapp.store import leases
 from webapp.store.database import Database, Unavailable
+from webapp.store.replies import Reply
 from webapp.tools.tool import Result, Tool, text_block
 
 MAX_PARALLEL_CALLS = 16
@@ -43,7 +45,7 @@ class ToolRound:
     producer: Producer
     tools: dict[str, Tool]
     room: Room
-    owner_id: str
+    reply: Reply
     database: Database
     settings: Settings
 
@@ -51,7 +53,8 @@ class ToolRound:
         """Gives every call a result. False if the user left some unanswered."""
         running = Pool(MAX_PARALLEL_CALLS)
         try:
-            unanswered = self._ask_and_start(calls, running)
+            if unanswered := self._ask_and_start(calls, running):
+                self._list_as_asking(asking=False)
             for call in unanswered:
                 self.report(call, UNANSWERED)
             running.join(raise_error=True)
@@ -64,33 +67,41 @@ class ToolRound:
         while not decisions.empty():  # What was said before the question is no answer to it.
             decisions.get()
         allowed = self._always_allowed()
-        waiting = {call["id"]: call for call in calls}
-        for call in calls:
-            if call["name"] not in allowed:
-                self.producer.emit("reply_approval", tool_use_id=call["id"], name=call["name"])
+        waiting = {call["id"]: call for call in calls if call["name"] not in allowed}
+        if waiting:
+            self._list_as_asking(asking=True)
+        for call in waiting.values():
+            self.producer.emit("reply_approval", tool_use_id=call["id"], name=call["name"])
         deadline = time.monotonic() + self.settings.approval_seconds
-        while True:
-            for call in [call for call in waiting.values() if call["name"] in allowed]:
-                running.spawn(self._run, waiting.pop(call["id"]))
-            if not waiting:
-                return []
-            try:
-                self.producer.awaits_user = lambda: not running
-                answer = decisions.get(timeout=max(deadline - time.monotonic(), 0))
-            except Empty:
-                return list(waiting.values())
-            finally:
-                self.producer.awaits_user = lambda: False
-            match answer["decision"], waiting.get(answer["tool_use_id"]):
-                case _, None:
-                    pass  # A repeat, or another tab was first.
-                case "deny", call:
-                    self.report(waiting.pop(call["id"]), DENIED)
-                case "once", call:
-                    running.spawn(self._run, waiting.pop(call["id"]))
-                case "always", call:
-                    allowed.add(call["name"])
-                    self._remember(call["name"])
+        for call in calls:
+            if call["name"] in allowed:
+                running.spawn(self._run, call)
+        while waiting and (answer := self._next_decision(running, deadline)):
+            if answer["tool_use_id"] in waiting:  # Else it is a repeat, or another tab was first.
+                self._obey(answer, waiting, running)
+        return list(waiting.values())
+
+    def _next_decision(self, running: Pool, deadline: float) -> Json | None:
+        self.producer.awaits_user = lambda: not running
+        try:
+            return self.producer.decisions.get(timeout=max(deadline - time.monotonic(), 0))
+        except Empty:
+            return None
+        finally:
+            self.producer.awaits_user = lambda: False
+
+    def _obey(self, answer: Json, waiting: dict[str, Json], running: Pool) -> None:
+        decided = [waiting.pop(answer["tool_use_id"])]
+        if answer["decision"] == "always":
+            self._remember(name := decided[0]["name"])
+            decided += [waiting.pop(call["id"]) for call in list(waiting.values()) if call["name"] == name]
+        if not waiting:
+            self._list_as_asking(asking=False)
+        for call in decided:
+            if answer["decision"] == "deny":
+                self.report(call, DENIED)
+            else:
+                running.spawn(self._run, call)
 
     def _run(self, call: Json) -> None:
         self.producer.emit("reply_tool_run", tool_use_id=call["id"])
@@ -104,16 +115,20 @@ class ToolRound:
         content = [self.room.admit(block) for block in result.content]
         self.producer.emit("reply_tool_result", tool_use_id=call["id"], content=content, is_error=result.is_error)
 
-    # Without the database the user is only asked once more, which is no reason to end a reply.
+    # Without the database the user is only asked once more, or misses a mark, which is no reason to end a reply.
 
     def _always_allowed(self) -> set[str]:
         with contextlib.suppress(Unavailable):
-            return approvals.allowed(self.database, self.owner_id, self.tools.values())
+            return approvals.allowed(self.database, self.reply.owner_id, self.tools.values())
         return set()
 
     def _remember(self, name: str) -> None:
         with contextlib.suppress(Unavailable):
-            approvals.allow(self.database, self.owner_id, self.tools[name])
+            approvals.allow(self.database, self.reply.owner_id, self.tools[name])
+
+    def _list_as_asking(self, *, asking: bool) -> None:
+        with contextlib.suppress(Unavailable), self.database.write() as connection:
+            leases.set_asking(connection, self.reply.id, asking=asking)
 
 
 def runnable_calls(message: Json, tools: dict[str, Tool], answered: Json) -> list[Json]:

@@ -60,6 +60,10 @@ def lock(connection: sa.Connection, reply_id: str) -> bool:
     return connection.scalar(lease) is not None
 
 
+def set_asking(connection: sa.Connection, reply_id: str, *, asking: bool) -> None:
+    connection.execute(leases.update().where(leases.c.reply_id == reply_id).values(asking=asking))
+
+
 def send_signal(connection: sa.Connection, reply_id: str, signal: Json) -> None:
     """A lease that is locked is being ended. Waiting for it could deadlock with that group commit."""
     lease = sa.select(leases.c.reply_id).where(leases.c.reply_id == reply_id)

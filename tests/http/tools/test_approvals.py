@@ -51,8 +51,13 @@ def test_a_call_waits_for_approval_through_a_reload(library, claude_mock, asking
     assert reply.next("reply_approval") == request
     waiting = library.call("GET", f"/replies/{reply.id}")
     assert (waiting["status"], waiting["tool_results"]) == ("streaming", {})
+    assert library.listed()[0]["asking"] is True
 
+    next_round = claude_mock.queue("It is late.", hold_headers=True)
     reply.decide(request)
+    reply.next("reply_tool_run")
+    assert (library.listed()[0]["running"], library.listed()[0]["asking"]) == (reply.id, False)
+    next_round.release()
     reply.end()
     [result] = results_sent(claude_mock)
     assert (result["tool_use_id"], result["is_error"]) == (request["tool_use_id"], False)
