@@ -14,9 +14,7 @@ from webapp.store.conversations import Conversation
 from webapp.store.database import Database
 from webapp.store.files import File
 from webapp.store.replies import Reply
-from webapp.store.turns import Turn
-
-Tree = dict[str, str | None]  # Each turn's parent, oldest turn first.
+from webapp.store.turns import Tree, Turn
 
 SHOWN = ("id", "title", "settings", "pinned", "archived", "project_id")
 
@@ -65,16 +63,6 @@ def change(database: Database, owner_id: str, conversation_id: str, changes: Cha
             turn = turns.get(connection, conversation.id, turn_id)
             fields["leaf_id"] = lines.leaf_through(connection, conversation.id, turn.id, conversation.leaf_id)
         conversations.update(connection, conversation, **fields)
-
-
-def newest_leaf(parents: Tree, below: str | None = None) -> str | None:
-    children, leaves, unseen = _children(parents), set(), [below]
-    while unseen:
-        if its_children := children.get(turn_id := unseen.pop()):
-            unseen += its_children
-        else:
-            leaves.add(turn_id)
-    return next((turn_id for turn_id in reversed(parents) if turn_id in leaves), None)
 
 
 def file_ids_in(some_turns: list[Turn]) -> list[str]:

@@ -6,8 +6,8 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
-from webapp.chat.conversations import Tree
 from webapp.protocol.events import Json
+from webapp.store.turns import Tree
 from webapp.transfer.artifacts import Artifacts
 from webapp.transfer.claude_blocks import add_content
 from webapp.transfer.foreign import Attachments, Date, Message, assemble, keyword, ordered, seconds

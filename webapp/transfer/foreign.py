@@ -7,16 +7,16 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from webapp.chat.conversations import Tree, newest_leaf
 from webapp.chat.titles import title_from
 from webapp.media.kinds import TEXT
 from webapp.protocol.events import Json
 from webapp.store.files import File
+from webapp.store.turns import Tree
 from webapp.transfer.files import checked
 from webapp.transfer.intake import Intake, derived_id
 from webapp.transfer.records import Answer, Broken, ConversationRecord, Prompt
 from webapp.transfer.report import Flaw
-from webapp.transfer.trees import parents_first
+from webapp.transfer.trees import newest_leaf, parents_first
 
 # A conversation takes images and PDFs up to these, which leave room to go on with it on any model.
 MOST_MEDIA_BYTES, MOST_PICTURES = 15_000_000, 80
@@ -127,14 +127,13 @@ def assemble(
     parents = {each.id: each.parent_id for each in sorted(messages, key=lambda each: times[each.id])}
     while chosen_id and chosen_id not in parents:  # The branch ends in blanks.
         chosen_id = all_parents.get(chosen_id)
-    leaf_id = chosen_id if chosen_id and chosen_id not in parents.values() else newest_leaf(parents, chosen_id)
     ids = {message_id: turn_id(conversation_id, message_id) for message_id in parents}
     return ConversationRecord(
         conversation_id,
         (title or "").strip() or title_from(next((each.text for each in messages if each.text), "")),
         created_at=began,
         updated_at=changed or max(times.values(), default=began),
-        leaf_id=ids.get(leaf_id or ""),
+        leaf_id=ids.get(newest_leaf(parents, chosen_id) or ""),
         turns=[_turn(each, ids[each.id], ids.get(each.parent_id or ""), times[each.id]) for each in messages],
     )
 

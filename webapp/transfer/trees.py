@@ -1,6 +1,6 @@
-"""Orders a tree that may be damaged."""
+"""Trees of turns as they come in an export, which may be damaged."""
 
-from webapp.chat.conversations import Tree
+from webapp.store.turns import Tree
 
 
 def parents_first(parents: Tree) -> Tree:
@@ -16,3 +16,13 @@ def parents_first(parents: Tree) -> Tree:
         for node in reversed(chain):
             ordered[node], above = above, node
     return ordered
+
+
+def newest_leaf(parents: Tree, below: str | None) -> str | None:
+    """Of a sound tree, oldest node first."""
+    within = {below}
+    for node, parent in parents_first(parents).items():
+        if parent in within:
+            within.add(node)
+    leaves = within - set(parents.values())
+    return next((node for node in reversed(parents) if node in leaves), None)
