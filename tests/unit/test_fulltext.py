@@ -27,7 +27,7 @@ def add(connection, entry_id, words):
 
 
 def matching(connection, phrases):
-    return sa.select(search_entries.c.id).where(fulltext.holds(connection, phrases))
+    return sa.select(search_entries.c.id).where(search_entries.c.id.in_(fulltext.matches(connection, phrases)))
 
 
 @pytest.fixture(scope="module")
@@ -38,7 +38,7 @@ def connection(tmp_path_factory):
 
 
 @settings(max_examples=150, derandomize=True, database=None, deadline=None)
-@given(st.sampled_from([0, 495, 499, 1500]), PARTS, PARTS, PARTS)
+@given(st.sampled_from([0, 495, 499, 1500, 7995, 7999, 20_000]), PARTS, PARTS, PARTS)
 @example(495, "AAAAßがﬁ", "A", "AA")  # Folding moves the hit over the edge of a block.
 def test_any_part_of_a_text_finds_it_and_is_marked(connection, lead, before, query, after):
     text, phrases = f"{'- ' * lead}{before} {query} {after}", phrases_in(query)
@@ -46,6 +46,7 @@ def test_any_part_of_a_text_finds_it_and_is_marked(connection, lead, before, que
         with connection.begin_nested() as savepoint:
             add(connection, 1, words_in(text))
             assert connection.scalars(matching(connection, phrases)).all() == [1]
+            assert fulltext.matches_among(connection, phrases, [1, 2]) == [1]
             savepoint.rollback()
         assert any(piece["match"] for piece in snippets.snippet(text, snippets.pattern_for(phrases)))
 

@@ -5,7 +5,7 @@ import time
 import sqlalchemy as sa
 
 from webapp.replies.service import Replies
-from webapp.store import config, conversations, files, fulltext, search, turns
+from webapp.store import config, conversations, files, fulltext, running, search, turns
 from webapp.store.batches import Batches
 from webapp.store.columns import new_id
 from webapp.store.database import Database
@@ -20,9 +20,9 @@ def delete(database: Database, replies: Replies, owner_id: str, conversation_id:
     with database.write() as connection:
         conversation = conversations.get(connection, owner_id, conversation_id, lock=True)
         conversations.update(connection, conversation, deleted_at=time.time())
-        running = conversations.running(connection, conversation)
-    for reply_id in running:
-        replies.signal(Reply(reply_id, owner_id, conversation.id), {"type": "stop"})
+        to_stop = running.in_conversations(connection, [conversation.id])
+    for each in to_stop:
+        replies.signal(Reply(each.reply_id, owner_id, conversation.id), {"type": "stop"})
 
 
 def restore(database: Database, owner_id: str, conversation_id: str) -> None:

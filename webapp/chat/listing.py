@@ -32,10 +32,11 @@ def _search(database: Database, phrases: Sequence[Phrase], scope: Scope, after: 
     pattern = snippets.pattern_for(phrases)
     with database.snapshot() as connection:
         found = _paged(listing.found(connection, phrases, scope, after, SEARCH_PAGE_SIZE + 1), SEARCH_PAGE_SIZE)
+        turn_ids = [row["turn_id"] for row in found["conversations"] if row["turn_id"]]
+        hit_turns = {turn.id: turn for turn in turns.load(connection, turn_ids)}
         for row in found["conversations"]:
             text, markdown = row["title"], False
-            if turn_id := row.pop("turn_id"):
-                turn = turns.get(connection, row["id"], turn_id)
+            if turn := hit_turns.get(turn_id := row.pop("turn_id")):
                 text, markdown = index.text_of(connection, scope.owner_id, turn), turn.role == "assistant"
             row["hit"] = {"turn_id": turn_id, "snippet": snippets.snippet(text, pattern, markdown=markdown)}
     return found

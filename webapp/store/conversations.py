@@ -8,10 +8,10 @@ import sqlalchemy as sa
 
 from webapp.errors import Refusal
 from webapp.protocol.events import Json
-from webapp.store import projects
+from webapp.store import projects, running
 from webapp.store.columns import new_id
 from webapp.store.lists import one_of
-from webapp.store.schema import conversations, leases, replies, turns
+from webapp.store.schema import conversations, replies, turns
 
 PAST_RECALL = 0  # As `deleted_at`: it is the next to be erased, and cannot be restored.
 
@@ -37,7 +37,6 @@ _this = conversations.c.id == sa.bindparam("conversation")
 _GET = sa.select(*conversations.c[Conversation._fields]).where(_this, visible_to(sa.bindparam("owner")))
 _GET_LOCKED = _GET.with_for_update()
 _ADD, _UPDATE = conversations.insert(), conversations.update().where(_this)
-_RUNNING = sa.select(replies.c.id).join(leases)
 
 
 def add(connection: sa.Connection, owner_id: str, title: str, project_id: str | None = None) -> Conversation:
@@ -83,11 +82,6 @@ def restore(connection: sa.Connection, owner_id: str, conversation_id: str) -> N
     connection.execute(undo, {"conversation": conversation_id, "deleted_at": None})
 
 
-def running(connection: sa.Connection, conversation: Conversation) -> Sequence[str]:
-    """The ids of its replies that have not ended."""
-    return connection.scalars(_RUNNING.where(replies.c.conversation_id == conversation.id)).all()
-
-
 def cost(connection: sa.Connection, conversation: Conversation) -> float | None:
     """What all its replies cost, on every branch."""
     total = sa.select(sa.func.sum(replies.c.cost)).where(replies.c.conversation_id == conversation.id)
@@ -96,7 +90,7 @@ def cost(connection: sa.Connection, conversation: Conversation) -> float | None:
 
 def next_to_erase(connection: sa.Connection, deleted_before: float) -> str | None:
     """A conversation waits while a reply holds a lease, since its producer still has an ending to write."""
-    busy = _RUNNING.where(replies.c.conversation_id == conversations.c.id).exists()
+    busy = conversations.c.id.in_(running.CONVERSATIONS)
     due = sa.select(conversations.c.id).where(conversations.c.deleted_at < deleted_before, ~busy)
     return connection.scalars(due.limit(1).with_for_update()).first()
 

@@ -1,4 +1,4 @@
-"""What the search index holds, what it has yet to be told, and what it finds.
+"""What the search index holds, and what it has yet to be told.
 
 A new turn or title is only marked as not yet searchable, which costs a reply next to nothing.
 """
@@ -76,24 +76,8 @@ def remove_turns(connection: sa.Connection, conversation_id: str, turn_ids: Sequ
     _remove(connection, theirs & one_of(search_entries.c.turn_id, turn_ids))
 
 
-def with_title(connection: sa.Connection, phrases: Sequence[Phrase]) -> sa.Select[str]:
-    """The ids of the conversations whose title holds every phrase."""
-    return with_turn(connection, [phrase._replace(words=_marked(phrase.words)) for phrase in phrases])
-
-
-def with_turn(connection: sa.Connection, phrases: Sequence[Phrase]) -> sa.Select[str]:
-    found = sa.select(search_entries.c.conversation_id).where(fulltext.index_of(connection).holds(connection, phrases))
-    # Else PostgreSQL may try each conversation in turn, in the hope of soon filling a page.
-    return found.cte().prefix_with("MATERIALIZED", dialect="postgresql").select()
-
-
-def latest_turns(connection: sa.Connection, phrases: Sequence[Phrase], conversation_ids: list[str]) -> dict[str, str]:
-    """For each of these conversations, the id of its latest turn that holds every phrase, if it has one."""
-    theirs = one_of(search_entries.c.conversation_id, conversation_ids)
-    hits = sa.select(sa.func.max(search_entries.c.id)).group_by(search_entries.c.conversation_id)
-    hits = hits.where(fulltext.index_of(connection).holds(connection, phrases, theirs)).correlate(None)
-    latest = sa.select(*search_entries.c["conversation_id", "turn_id"]).where(search_entries.c.id.in_(hits))
-    return {row.conversation_id: row.turn_id for row in connection.execute(latest)}
+def as_in_titles(phrases: Sequence[Phrase]) -> list[Phrase]:
+    return [phrase._replace(words=_marked(phrase.words)) for phrase in phrases]
 
 
 def _as_indexed(entry: Entry) -> str:

@@ -62,15 +62,13 @@ def test_what_was_stored_is_read_found_and_erased(tmp_path):
         assert library.titles(q="otters") == ["Herons"]
 
 
-def test_stored_branches_are_read_chosen_and_continued(tmp_path, claude_mock):
+def test_stored_branches_are_read_chosen_and_continued(tmp_path, start_rillet):
     create(tmp_path, "0006")
     parents = random_tree()
     with transaction(tmp_path) as sql:
         add_conversation(sql, "Tree", next(iter(parents)), parents, "Twig")
-    upstream = {"ANTHROPIC_BASE_URL": claude_mock.url, "ANTHROPIC_API_KEY": "sk-ant-mock"}
-    with RilletProcess(tmp_path, env=upstream) as server:
-        library = Library(server)
-        for parent_id in list(parents)[::6]:
-            asked = library.ask("More", conversation_id="Tree", parent_id=parent_id)
-            parents |= {asked["prompt_id"]: parent_id, asked["reply_id"]: asked["prompt_id"]}
-        check_branches(library, "Tree", parents)
+    library = Library(start_rillet(data_dir=tmp_path))
+    for parent_id in list(parents)[::6]:
+        asked = library.ask("More", conversation_id="Tree", parent_id=parent_id)
+        parents |= {asked["prompt_id"]: parent_id, asked["reply_id"]: asked["prompt_id"]}
+    check_branches(library, "Tree", parents)

@@ -16,17 +16,33 @@ _MARKED = re.compile(
     )""",
     re.VERBOSE,
 )
+_FENCE = re.compile(r"\n[ ]{0,8}(`{3,}+|~{3,}+)([^\n]*+)")
 
 
-def without_marks(markdown: str) -> str:
+def without_marks(markdown: str, start: int, end: int) -> str:
+    """Of a passage only, which begins as code if it starts inside a fence."""
+    return _plain(f"{_open_fence(markdown, start)}\n{markdown[start:end]}")
+
+
+def _plain(markdown: str) -> str:
     return _MARKED.sub(_kept, f"\n{markdown}").lstrip()
+
+
+def _open_fence(markdown: str, at: int) -> str:
+    fence = ""
+    for marks, rest in _FENCE.findall(f"\n{markdown[:at]}"):
+        if fence and marks.startswith(fence):
+            fence = ""
+        elif not fence and "`" not in rest:
+            fence = marks
+    return fence
 
 
 def _kept(marked: re.Match[str]) -> str:
     if code := marked["block"] or marked["code"]:
         return code
     if row := marked["row"]:
-        return "\n" + without_marks(row.replace("|", " "))
+        return "\n" + _plain(row.replace("|", " "))
     if words := marked["label"] or marked["stressed"]:
-        return without_marks(words)
+        return _plain(words)
     return "\n"

@@ -73,6 +73,8 @@ def phrases_in(query: str) -> list[Phrase]:
     for part in dict.fromkeys(query.split()):
         if words := words_in(part).split():
             lone_letter = len(words[-1]) == 1 and not _UNSPACED_RUN.match(words[-1])
+            if len(words) > 1 and _UNSPACED_RUN.match(words[-2]) and len(words[-2]) == 2:
+                words.pop()  # The pair before it has its one character, and a single word is quicker to find.
             phrases.append(Phrase(words, prefix=not lone_letter))
     return phrases
 

@@ -24,13 +24,11 @@ class Index(Protocol):
     def remove(self, connection: sa.Connection, entry_ids: sa.Select[int]) -> None:
         """They are no longer found, but their words stay on the disk until `purge`."""
 
-    def holds(
-        self, connection: sa.Connection, phrases: Sequence[Phrase], among: sa.ColumnElement[bool] | None = None
-    ) -> sa.ColumnElement[bool]:
-        """The condition that a row of `search_entries` has every phrase, and is `among` those that are wanted.
+    def matches(self, connection: sa.Connection, phrases: Sequence[Phrase]) -> sa.SelectBase:
+        """The ids of all entries that have every phrase. Run it in the snapshot that the connection must be in."""
 
-        It is good for as long as the snapshot that the connection must be in.
-        """
+    def matches_among(self, connection: sa.Connection, phrases: Sequence[Phrase], entry_ids: list[int]) -> list[int]:
+        """Those of some entries that have every phrase."""
 
     def purge(self, database: Database) -> bool:
         """Clears the disk of all that was deleted. False if it has to be tried again."""

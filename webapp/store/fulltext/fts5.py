@@ -1,10 +1,12 @@
 """One FTS5 table, and what it takes to make it forget."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
+import msgspec
 import sqlalchemy as sa
 
 from webapp.store.batches import Batches
+from webapp.store.fulltext.phrase import Phrase
 
 MERGE_PAGES = 64  # What one transaction of a merge writes.
 SMALL_INDEX_PAGES = 64
@@ -16,26 +18,37 @@ FILLER = 0  # No entry has this id.
 _CHANGES = sa.select(sa.func.total_changes())
 
 
+def query_for(phrases: Sequence[Phrase]) -> str:
+    return " ".join(f'"{" ".join(phrase.words)}"{"*" * phrase.prefix}' for phrase in phrases)
+
+
 class Fts5:
     def __init__(self, name: str) -> None:
-        self._name = name
+        self.name = name
         self._rows = sa.table(name, sa.column("rowid", sa.Integer), sa.column("words"))
         self._pages = sa.table(f"{name}_data", sa.column("id"), sa.column("block"))
 
     def create(self, connection: sa.Connection) -> None:
         connection.exec_driver_sql(
-            f"CREATE VIRTUAL TABLE {self._name} USING fts5(words, tokenize = ascii, columnsize = 0)"
+            f"CREATE VIRTUAL TABLE {self.name} USING fts5(words, tokenize = ascii, columnsize = 0)"
         )
         self._command(connection, "usermerge", 2)  # So that a merge goes on until it is done.
 
     def drop(self, connection: sa.Connection) -> None:
-        connection.exec_driver_sql(f"DROP TABLE {self._name}")
+        connection.exec_driver_sql(f"DROP TABLE {self.name}")
 
     def add(self, connection: sa.Connection, words_by_id: Mapping[int, str]) -> None:
         connection.execute(self._rows.insert(), [{"rowid": key, "words": words} for key, words in words_by_id.items()])
 
-    def remove(self, connection: sa.Connection, ids: sa.Select[int]) -> None:
+    def remove(self, connection: sa.Connection, ids: list[int]) -> None:
         connection.execute(self._rows.delete().where(self._rows.c.rowid.in_(ids)))
+
+    def matches(self, connection: sa.Connection, query: str, sorted_ids: list[int]) -> Sequence[int]:
+        """The `+` keeps SQLite from running the query again for each id."""
+        statement = f"""SELECT rowid FROM {self.name} WHERE words MATCH ?
+            AND rowid BETWEEN ? AND ? AND +rowid IN (SELECT value FROM json_each(?))"""
+        values = (query, sorted_ids[0], sorted_ids[-1], msgspec.json.encode(sorted_ids).decode())
+        return connection.exec_driver_sql(statement, values).scalars().all()
 
     def is_empty(self, connection: sa.Connection) -> bool:
         return connection.scalar(sa.select(self._rows.c.rowid).where(self._rows.c.rowid > FILLER).limit(1)) is None
@@ -69,4 +82,4 @@ class Fts5:
         return small or connection.scalars(structure).one() > MOST_STRUCTURE_BYTES
 
     def _command(self, connection: sa.Connection, name: str, argument: int | None = None) -> None:
-        connection.exec_driver_sql(f"INSERT INTO {self._name} ({self._name}, rank) VALUES (?, ?)", (name, argument))
+        connection.exec_driver_sql(f"INSERT INTO {self.name} ({self.name}, rank) VALUES (?, ?)", (name, argument))

@@ -10,7 +10,6 @@ from sqlalchemy.dialects.postgresql import ARRAY, TSQUERY
 
 from webapp.store.database import Database
 from webapp.store.fulltext.phrase import Phrase
-from webapp.store.schema import search_entries
 
 WORD_CHARS = 100  # Longer words are known by their start. With ROW_WORDS, this keeps a row under 1 MB.
 ROW_WORDS = 2000
@@ -46,22 +45,21 @@ def remove(connection: sa.Connection, entry_ids: sa.Select[int]) -> None:
     connection.execute(_index.delete().where(_index.c.entry_id.in_(entry_ids)))
 
 
-def holds(
-    connection: sa.Connection, phrases: Sequence[Phrase], among: sa.ColumnElement[bool] | None = None
-) -> sa.ColumnElement[bool]:
-    """The planner starts from the words or from the entries, whichever are fewer, if it gets to see both."""
-    # It takes no account of unpacking each row's words, so it would scan the whole table for a common one.
+def matches(connection: sa.Connection, phrases: Sequence[Phrase], *conditions: sa.ColumnElement[bool]) -> sa.SelectBase:
+    # The planner takes no account of unpacking each row's words, so it would scan the whole table for a common one.
     connection.exec_driver_sql("SET LOCAL enable_seqscan = off; SET LOCAL plan_cache_mode = force_custom_plan")
-    rows = sa.select(_index.c.entry_id)
-    if among is not None:
-        entry_ids = connection.scalar(sa.select(sa.func.array_agg(search_entries.c.id)).where(among))
-        rows = rows.where(_index.c.entry_id == sa.any_(sa.literal(entry_ids, ARRAY(sa.Integer))))
+    rows = sa.select(_index.c.entry_id).where(*conditions)
     in_one_row = rows.where(_has(phrases))
     if len(phrases) == 1:
-        return search_entries.c.id.in_(in_one_row)
+        return in_one_row
     scattered = rows.where(_index.c.split, _has_words(phrases, "|")).group_by(_index.c.entry_id)
-    scattered = scattered.having(*(sa.func.bool_or(_has([phrase])) for phrase in phrases))
-    return search_entries.c.id.in_(sa.union_all(in_one_row, scattered))
+    return sa.union_all(in_one_row, scattered.having(*(sa.func.bool_or(_has([phrase])) for phrase in phrases)))
+
+
+def matches_among(connection: sa.Connection, phrases: Sequence[Phrase], entry_ids: list[int]) -> list[int]:
+    """The planner starts from the words or from the entries, whichever are fewer."""
+    wanted = _index.c.entry_id == sa.any_(sa.literal(entry_ids, ARRAY(sa.Integer)))
+    return list(connection.scalars(matches(connection, phrases, wanted)))
 
 
 def purge(database: Database) -> bool:
