@@ -129,3 +129,17 @@ def test_a_purge_touches_only_the_parts_that_lost_something_and_drops_empty_ones
     assert index.sql("SELECT * FROM search_words_0_data") == first_part
     assert index.sql("SELECT * FROM search_parts") == [(0, 0), (1, 0)]
     assert index.find("tree") == [1, 17]
+
+
+def test_a_purge_survives_another_process_dropping_its_part(index, monkeypatch):
+    index.add(1, ["alder"])
+    index.add(2, ["birch"])
+    forget_removed = fts5.Fts5.forget_removed
+
+    def overtaken(*arguments):
+        index.erase("birch")
+        forget_removed(*arguments)
+
+    monkeypatch.setattr(fts5.Fts5, "forget_removed", overtaken)
+    index.erase("alder")
+    assert index.sql("SELECT * FROM search_parts") == []

@@ -15,8 +15,8 @@ from webapp.store.lists import one_of
 from webapp.store.schema import conversations
 from webapp.store.schema import search_entries as entries
 
-NEARBY = 100  # The conversations that are tried,
-LATEST = 20  # and the entries of each that are tried before its older ones.
+NEARBY, STEP = 120, 40  # The most conversations that are tried, and how many at a time.
+LATEST = 20  # The entries of each that are tried before its older ones.
 
 Condition = sa.ColumnElement[bool]
 Hits = dict[str, str | None]  # By conversation: the latest turn that matches, or None for the title.
@@ -40,12 +40,14 @@ class _Search(ABC):
     def newest(self, wanted: Condition, count: int) -> Hits:
         """In order, and only of the conversations that are wanted."""
         ids = list(self._connection.scalars(_NEWEST.where(wanted).limit(NEARBY)))
-        hits = self._quick(ids)
-        if len(hits) >= count:
-            last_needed = [at for at, each in enumerate(ids) if each in hits][count - 1]
-            del ids[last_needed + 1 :]
-        elif len(ids) == NEARBY:
-            return self._newest_of_all(wanted, count)
+        hits: Hits = {}
+        for start in range(0, len(ids), STEP):
+            hits |= self._quick(ids[start : start + STEP])
+            if len(hits) >= count:
+                ids = ids[: [at for at, each in enumerate(ids) if each in hits][count - 1] + 1]
+                break
+            if len(ids) == NEARBY and len(hits) / (start + STEP) < count / NEARBY:  # Too rare to fill the page.
+                return self._newest_of_all(wanted, count)
         hits = self._completed(hits, ids)
         return dict([(each, hits[each]) for each in ids if each in hits][:count])
 

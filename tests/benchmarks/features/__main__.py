@@ -1,16 +1,18 @@
 """Times every feature on a small store and on ten times the usual, and prints one table in milliseconds.
 
-Job says how many times more the feature has to do on the large store; a ratio above that is a gap. Wait is for the
-large store: in the page, until the first sign of progress; elsewhere, the longest that another member's write took.
+Job says how many times more the feature has to do on the large store; for a search, how many more hits it gave. A row
+GROWS if its median there is over 1.5 times its job times its median on the small store, plus 1 ms (in the page, plus a
+frame). The command then fails. Wait is for the large store: in the page, until the first sign of progress; elsewhere,
+the longest that another member's write took.
 """
 
 import argparse
-import contextlib
 import re
 import shutil
 import signal
 import sys
 import traceback
+from contextlib import ExitStack
 
 from tests.benchmarks.features import (
     commands,
@@ -25,7 +27,7 @@ from tests.benchmarks.features import (
 )
 from tests.benchmarks.features.sizes import LARGE, SMALL
 
-FAILED = "failed"
+FAILED, GROWS = "FAILED", "GROWS"
 DATABASES = {"sqlite": "SQLite", "postgres": "PostgreSQL"}
 PARTS = (http_team, http_replies, http_library, page_thread, page_library, commands)
 FEATURES = [feature for part in PARTS for feature in part.feature]
@@ -48,28 +50,32 @@ def read_options():
     return options
 
 
-def time_all(features, database, size):
-    timings = {}
-    with site.running(database, size) as running, contextlib.ExitStack() as browsers:
+def time_all(features, database):
+    results = {}
+    with site.running(database, SMALL) as small, site.running(database, LARGE) as large, ExitStack() as browsers:
+        sites = (small, large)
         for feature in features:
-            print(f"{database}, {size.name}, {feature.interface}: {feature.name}", end=" ", file=sys.stderr)
+            print(f"{database}, {feature.interface}: {feature.name}", end=" ", file=sys.stderr)
             if feature.interface != "page":
                 browsers.close()
-            elif not running.tab:
-                running.tab = browsers.enter_context(tab.opened(running))
+            elif not small.tab:
+                browsers.enter_context(tab.opened(sites))
             try:
-                timings[feature] = feature.timed(running)
-                print(*map(ms, timings[feature]), file=sys.stderr)
+                results[feature] = feature.timed(sites)
+                print(*figures(results[feature]), file=sys.stderr)
             except Exception:  # noqa: BLE001 (the table says so, and the others are still timed)
                 traceback.print_exc()
-                running.mock.reset()
-    return timings
+                for each in sites:
+                    each.mock.reset()
+    return results
 
 
-def figures(small, large):
-    if not (small and large):
-        return [FAILED, "", "", ""]
-    return [ms(small.ms), ms(large.ms), f"{large.ms / small.ms:.1f}x", ms(large.wait_ms)]
+def figures(result):
+    if not result:
+        return ["", "", "", "", "", FAILED]
+    small, large, job, grows = result
+    ratios = (f"{round(job, 1):g}x", f"{large.ms / small.ms:.1f}x")
+    return [ms(small.ms), ms(large.ms), *ratios, ms(large.wait_ms), GROWS * grows]
 
 
 def ms(value):
@@ -88,15 +94,17 @@ def main():
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the servers end too.
     if options.refill:
         shutil.rmtree(stores.KEPT, ignore_errors=True)
-    head = ["Feature", "Interface", "Job"]
-    rows = {feature: [feature.name, feature.interface, f"{feature.job:.0f}x"] for feature in options.features}
+    head = ["Feature", "Interface"]
+    rows = {feature: [feature.name, feature.interface] for feature in options.features}
     for database in [options.database] if options.database else DATABASES:
-        small, large = (time_all(options.features, database, size) for size in (SMALL, LARGE))
-        head += [f"{DATABASES[database]}: small", "large", "ratio", "wait"]
+        results = time_all(options.features, database)
+        head += [f"{DATABASES[database]}: small", "large", "job", "ratio", "wait", "verdict"]
         for feature, row in rows.items():
-            row += figures(small.get(feature), large.get(feature))
+            row += figures(results.get(feature))
     print_table([head, *rows.values()])
-    sys.exit(any(FAILED in row for row in rows.values()))
+    if amiss := [f"{row[0]} ({row[1]})" for row in rows.values() if FAILED in row or GROWS in row]:
+        sys.exit(f"Failed, or grew faster than the job: {'; '.join(amiss)}.")
+    print("\nNothing grew faster than its job.")
 
 
 main()

@@ -59,9 +59,8 @@ def _(site):
     run(site, "export", site.settings.data_dir / "export.json")
 
 
-@feature("rillet import, a tenth as much", "conversations")
+@feature("rillet import", "conversations")
 def _(site):
-    """`large_import` takes a whole history."""
-    path, count = site.settings.data_dir / "conversations.json", site.size.conversations // 10
+    path, count = site.settings.data_dir / "conversations.json", site.size.conversations
     path.write_bytes(site.writer.export(count))
     assert f"{count:,} imported" in run(site, "import", path)

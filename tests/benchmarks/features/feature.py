@@ -1,4 +1,4 @@
-"""What a feature is, and how often it is timed."""
+"""What a feature is, how often it is timed, and when it counts as growing faster than its job."""
 
 import statistics
 import time
@@ -7,28 +7,56 @@ from typing import NamedTuple
 
 from tests.benchmarks.features.sizes import growth
 
-MOST_RUNS, ENOUGH_SECONDS = 7, 0.6
+MOST_RUNS, ENOUGH_SECONDS = 21, 0.6
+SECOND_LOOK_SECONDS = 5
+NOISE = 1.5
+SLACK_MS, FRAME_MS = 1, 17
 
 
 class Timing(NamedTuple):
     ms: float
     wait_ms: float | None  # In the page, for a sign of progress. Elsewhere, another member's longest.
+    output: int = 1  # How much it gave back, where the size of the store does not settle that.
+
+    @classmethod
+    def median(cls, timings):
+        each = ([value for value in values if value is not None] for values in zip(*timings, strict=True))
+        return cls(*(statistics.median_low(values) if values else None for values in each))
+
+
+class Result(NamedTuple):
+    small: Timing
+    large: Timing
+    job: float
+    grows: bool
 
 
 class Feature(NamedTuple):
     interface: str
     name: str
-    job: float  # How many times more it has to do on the large store.
+    job: float  # How many times more it has to do on the large store, for the same output.
     run: Callable  # Takes a site, and times one thing there.
 
-    def timed(self, site):
-        """The medians of as many runs as there is time for."""
-        site.timings, deadline = [], time.monotonic() + ENOUGH_SECONDS
-        while len(site.timings) < MOST_RUNS and time.monotonic() < deadline:
-            self.run(site)
-        waits = [timing.wait_ms for timing in site.timings if timing.wait_ms is not None]
-        times = [timing.ms for timing in site.timings]
-        return Timing(statistics.median_low(times), statistics.median_low(waits) if waits else None)
+    def timed(self, sites):
+        """One that seems to grow is timed for longer, since a single slow run can make it seem so."""
+        result = self._timed_for(ENOUGH_SECONDS, sites)
+        return self._timed_for(SECOND_LOOK_SECONDS, sites) if result.grows else result
+
+    def _timed_for(self, seconds, sites):
+        """The sites take turns, so that a slow spell of the machine's falls on both."""
+        spent = dict.fromkeys(sites, 0)
+        for site in sites:
+            site.timings = []
+        for _ in range(MOST_RUNS):
+            for site in (site for site in sites if spent[site] < seconds):
+                began = time.monotonic()
+                self.run(site)
+                site.rest()
+                spent[site] += time.monotonic() - began
+        small, large = (Timing.median(site.timings) for site in sites)
+        job = self.job * large.output / small.output
+        slack_ms = FRAME_MS if self.interface == "page" else SLACK_MS
+        return Result(small, large, job, grows=large.ms > NOISE * job * small.ms + slack_ms)
 
 
 class Features(list):

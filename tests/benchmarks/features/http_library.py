@@ -14,11 +14,17 @@ feature = Features("HTTP")
 def searching(name, query):
     @feature(f"Search: {name}")
     def _(site):
-        assert json.loads(site.time("GET", f"/api/conversations?q={quote(query(site))}"))["conversations"]
+        hits = json.loads(site.time("GET", f"/api/conversations?q={quote(query(site))}"))["conversations"]
+        site.timings[-1] = site.timings[-1]._replace(output=len(hits))
+
+
+def word_of_rank(site, rank):
+    """Or of up to twice that. It is long enough to start no other word."""
+    return site.writer.random.choice([word for word in site.writer.words[rank : 2 * rank] if len(word) > 5])
 
 
 def changing(name, changes):
-    feature(name)(lambda site: site.time("PATCH", f"/api/conversations/{site.take_chat()}", changes(site)))
+    feature(name)(lambda site: site.time("PATCH", f"/api/conversations/{site.some_chat()}", changes(site)))
 
 
 feature.get("List conversations", "/api/conversations")
@@ -32,7 +38,9 @@ feature.get("Export it as JSON", "/api/conversations/long/export?format=json", "
 feature.get("List projects", "/api/projects", "projects")
 feature.get("Download a photo", "/api/files/file-0")
 
-searching("a rare word", lambda site: site.writer.random.choice(site.writer.words[1000:2000]))
+searching("a word in about 30 turns", lambda site: word_of_rank(site, 2 * site.size.conversations))
+searching("a rare word", lambda site: word_of_rank(site, 1000))
+searching("a rare word beside a common one", lambda site: f"the {word_of_rank(site, 1000)}")
 searching("a usual word", lambda site: site.writer.usual_word())
 searching("the commonest word", lambda _: "the")
 searching("two letters", lambda site: site.writer.random.choice(site.writer.words[20:100])[:2])
@@ -72,7 +80,7 @@ def erase(site, conversation_id):
     assert site.ada.request("POST", f"{path}/restore")[0] == 404
 
 
-feature("Erase a conversation from the disk")(lambda site: erase(site, site.take_chat()))
+feature("Erase a conversation from the disk")(lambda site: erase(site, site.some_chat(for_good=True)))
 
 
 @feature("Erase a long one", "turns")

@@ -46,7 +46,7 @@ def _(site):
 
 @feature("Move to a project")
 def _(site):
-    page = site.tab.open(f"/c/{site.take_chat()}", "#conversation-menu")
+    page = site.tab.open(f"/c/{site.some_chat()}", "#conversation-menu")
     page.click("#conversation-menu")
     page.get_by_role("menuitem", name="Move to a project").click()
     name = page.locator("dialog option:not(:checked)").last.text_content()

@@ -24,16 +24,24 @@ class Site:
         self.ada.call("PUT", "/api/upstream", self.upstream)
         self.app = App(self.ada, budget=1e6)
         self.writer = Writer(seed=2)
-        self._untouched = self.writer.random.sample(range(size.conversations), size.conversations)
+        self._chats = self.writer.random.sample(range(size.conversations), size.conversations)
         self.timings, self.tab = [], None
 
     @functools.cached_property
     def files(self):
         return [self.writer.file(number) for number in range(self.size.attachments)]
 
-    def take_chat(self):
-        """The id of one that no feature has changed yet."""
-        return f"chat-{self._untouched.pop()}"
+    def some_chat(self, *, for_good=False):
+        """The id of a usual conversation. One that is taken for good is not given again."""
+        number = self._chats.pop()
+        if not for_good:
+            self._chats.insert(0, number)
+        return f"chat-{number}"
+
+    def rest(self):
+        """An open page goes on drawing, which would slow the other site."""
+        if self.tab:
+            self.tab.page.goto("about:blank")
 
     def answer_with(self, text=None, **scenario):
         """The mock's checks are left out, since their time is not Rillet's."""

@@ -26,7 +26,6 @@ class Tab:
 
     def time_load(self, path, result, sign):
         """From the start of navigation, with the page's files cached as after any earlier visit."""
-        self.page.goto("about:blank")
         with self.page.add_init_script(f"{PROBE}; watch({json.dumps([sign])}, {json.dumps(result)})"):
             self.page.goto(self._site.server.url + path)
         self._note()
@@ -43,13 +42,16 @@ class Tab:
 
 
 @contextlib.contextmanager
-def opened(site):
+def opened(sites):
+    """Gives each site its `tab`, all in one browser."""
     with sync_playwright() as playwright, playwright.chromium.launch(**chromium_options()) as browser:
-        page = browser.new_page()
-        page.set_default_timeout(PATIENCE_MS)
-        page.context.add_cookies(
-            [{"name": site.ada.cookie.key, "value": site.ada.cookie.value, "url": site.server.url}]
-        )
-        tab = Tab(site, page)
-        tab.open("/c/chat-0", "article")
-        yield tab
+        for site in sites:
+            page, cookie = browser.new_page(), site.ada.cookie
+            page.set_default_timeout(PATIENCE_MS)
+            page.context.add_cookies([{"name": cookie.key, "value": cookie.value, "url": site.server.url}])
+            site.tab = Tab(site, page)
+            site.tab.open("/c/long", "article")
+            site.rest()
+        yield
+        for site in sites:
+            site.tab = None

@@ -1,11 +1,11 @@
 """One FTS5 table, and what it takes to make it forget."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 
 import msgspec
 import sqlalchemy as sa
 
-from webapp.store.batches import Batches
 from webapp.store.fulltext.phrase import Phrase
 
 MERGE_PAGES = 64  # What one transaction of a merge writes.
@@ -53,24 +53,24 @@ class Fts5:
     def is_empty(self, connection: sa.Connection) -> bool:
         return connection.scalar(sa.select(self._rows.c.rowid).where(self._rows.c.rowid > FILLER).limit(1)) is None
 
-    def forget_removed(self, batches: Batches) -> None:
+    def forget_removed(self, write: Callable[[], AbstractContextManager[sa.Connection]]) -> None:
         """FTS5 notes a removal in a new segment, and drops the words only in a merge into its top level.
 
         A negative merge sets that up, unless all segments happen to share a level. A second one, after a new segment,
         always does.
         """
-        with batches.write() as connection:
+        with write() as connection:
             if self._needs_rebuilding(connection):
                 self._command(connection, "rebuild")
                 return
         for _ in range(2):
-            with batches.write() as connection:
+            with write() as connection:
                 connection.execute(self._rows.insert().prefix_with("OR REPLACE"), {"rowid": FILLER, "words": "0"})
-            with batches.write() as connection:
+            with write() as connection:
                 self._command(connection, "merge", -1)
         merging = True
         while merging:
-            with batches.write() as connection:
+            with write() as connection:
                 before = connection.scalars(_CHANGES).one()
                 self._command(connection, "merge", MERGE_PAGES)
                 merging = connection.scalars(_CHANGES).one() > before + 1

@@ -3,8 +3,9 @@
 To make FTS5 forget a word, its whole table has to be written again. In parts, that costs the same in any store.
 """
 
+import contextlib
 import itertools
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import sqlalchemy as sa
 
@@ -17,6 +18,10 @@ PART_BITS = 12  # An entry's id without its last so many bits is the number of i
 MOST_IN_A_UNION = 500  # SQLite's limit.
 
 _parts = sa.table("search_parts", sa.column("number", sa.Integer), sa.column("removals", sa.Integer))  # Since a purge.
+
+
+class _Dropped(Exception):
+    """Another process has found the part empty since this one began to purge it."""
 
 
 def create(connection: sa.Connection) -> None:
@@ -70,9 +75,18 @@ def _purge_a_part(batches: Batches) -> bool:
             part.drop(connection)
             connection.execute(_parts.delete().where(this))
             return True
-    part.forget_removed(batches)
-    with batches.write() as connection:
-        connection.execute(_parts.update().where(this, _parts.c.removals == stale.removals).values(removals=0))
+
+    @contextlib.contextmanager
+    def write() -> Iterator[sa.Connection]:
+        with batches.write() as connection:
+            if connection.scalar(sa.select(_parts.c.number).where(this)) is None:
+                raise _Dropped
+            yield connection
+
+    with contextlib.suppress(_Dropped):
+        part.forget_removed(write)
+        with write() as connection:
+            connection.execute(_parts.update().where(this, _parts.c.removals == stale.removals).values(removals=0))
     return True
 
 
