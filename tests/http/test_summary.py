@@ -35,6 +35,7 @@ def test_a_full_conversation_is_summed_up_piece_by_piece_with_nothing_dropped(li
 
     prompts = [request.body["messages"][0]["content"][0]["text"] for request in claude_mock.requests()[1:]]
     assert len(prompts) > 2
+    assert "thinking" not in claude_mock.requests()[-1].body
     assert text == f"Summary {len(prompts) - 1}."
     assert all(f"Summary {number}." in prompt for number, prompt in enumerate(prompts[1:]))
     read = "".join(re.search(r"<next_part>\n(.*)\n</next_part>", prompt, re.S)[1] for prompt in prompts)

@@ -80,9 +80,10 @@ class Chat:
 
         return self._replies.start(owner_id, idempotency_key, plan)
 
-    def errand(self, owner_id: str, prompt: str, model: str | None = None, max_tokens: int | None = None) -> str:
+    def errand(self, owner_id: str, prompt: str, model: str, max_tokens: int) -> str:
         """The model's whole answer to one prompt, outside any conversation. Thinking counts toward `max_tokens`."""
-        settings = Options(model=model, max_tokens=max_tokens, effort="low")
+        thinks_only_if_asked = self._upstreams.catalogue(self._upstreams.current()).find(model).thinking == "enabled"
+        settings = Options(model=model, max_tokens=max_tokens, effort=None if thinks_only_if_asked else "low")
         log = self.ask(owner_id, Question(prompt, settings=settings, standalone=True))
         return errands.answer(self._database, log)
 

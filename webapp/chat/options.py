@@ -15,6 +15,8 @@ from webapp.values import ID_PATTERN
 MAX_TEXT_CHARS = 4_000_000  # About a full context of a million tokens.
 USUAL_MAX_TOKENS = 64_000
 CAUTIOUS_MAX_TOKENS = 16_000  # For a model whose limit is not known.
+THINKING_BUDGETS = {"low": 2000, "medium": 8000, "high": 16_000, "xhigh": 24_000, "max": 32_000}
+LEAST_BUDGET = 1024  # That the API takes.
 
 # The oldest versions of the web tools, since newer ones run inside code execution.
 SERVER_TOOLS: dict[str, Json] = {
@@ -47,16 +49,27 @@ class Options(msgspec.Struct, forbid_unknown_fields=True):
 def parameters(settings: Json, model: Model, own_tools: Iterable[Tool] = ()) -> Json:
     """A setting that the model does not have is left out, so that changing the model never breaks a chat."""
     wanted = settings.get("max_tokens") or (USUAL_MAX_TOKENS if model.max_tokens else CAUTIOUS_MAX_TOKENS)
+    max_tokens = min(wanted, model.max_tokens or wanted)
+    effort = settings["effort"] if settings.get("effort") in model.efforts else None
     tools = [SERVER_TOOLS[name] | {"name": name} for name in model.server_tools if settings.get(name)]
     optional = {
         "system": settings.get("system", "").strip(),
-        "thinking": model.thinking == "adaptive" and {"type": "adaptive", "display": "summarized"},
-        "output_config": settings.get("effort") in model.efforts and {"effort": settings["effort"]},
+        "thinking": _thinking(model, effort, max_tokens),
+        "output_config": model.takes_effort and effort and {"effort": effort},
         "tools": tools + [tool.definition for tool in own_tools],
     }
     return {
         "model": model.id,
-        "max_tokens": min(wanted, model.max_tokens or wanted),
+        "max_tokens": max_tokens,
         "cache_control": {"type": "ephemeral"},
         **{name: value for name, value in optional.items() if value},
     }
+
+
+def _thinking(model: Model, effort: str | None, max_tokens: int) -> Json | None:
+    if model.thinking == "adaptive":
+        return {"type": "adaptive", "display": "summarized"}
+    if model.thinking != "enabled" or effort is None:
+        return None
+    budget = min(THINKING_BUDGETS[effort], max_tokens // 2)  # The answer needs room too.
+    return {"type": "enabled", "budget_tokens": budget} if budget >= LEAST_BUDGET else None

@@ -26,8 +26,9 @@ class Model:
     name: str
     max_input_tokens: int | None = None
     max_tokens: int | None = None
-    efforts: list[str] = field(default_factory=list)
-    thinking: str | None = None
+    efforts: list[str] = field(default_factory=list)  # Those that a user can choose.
+    takes_effort: bool = False  # As a parameter. Otherwise an effort only sets a budget for thinking.
+    thinking: str | None = None  # `adaptive`, or `enabled` if it thinks only when it is given a budget.
     server_tools: list[str] = field(default_factory=list)
     documents: bool = True  # Unless it is known otherwise, since proxies for Claude list no capabilities.
 
@@ -61,13 +62,16 @@ def _model(entry: Json) -> Model:
 
     # Web fetch has no capability of its own; it comes with web search.
     tools = {"web_search": "web_search", "web_fetch": "web_search", "code_execution": "code_execution"}
+    efforts = [effort for effort in EFFORTS if supports("effort", effort)]
+    thinking = next((kind for kind in ("adaptive", "enabled") if supports("thinking", "types", kind)), None)
     return Model(
         id=str(entry["id"]),
         name=str(entry.get("display_name") or entry["id"]),
         max_input_tokens=count(entry, "max_input_tokens") or count(entry, "meta", "n_ctx") or None,
         max_tokens=count(entry, "max_tokens") or None,
-        efforts=[effort for effort in EFFORTS if supports("effort", effort)],
-        thinking=next((kind for kind in ("adaptive", "enabled") if supports("thinking", "types", kind)), None),
+        efforts=list(EFFORTS) if thinking == "enabled" and not efforts else efforts,
+        takes_effort=bool(efforts),
+        thinking=thinking,
         server_tools=[tool for tool, capability in tools.items() if supports("server_tools", capability)],
         # llama-server, which gives `n_ctx`, drops document blocks without a word.
         documents=supports("pdf_input", if_unlisted=not count(entry, "meta", "n_ctx")),

@@ -31,7 +31,7 @@ def test_options_reach_the_request_and_follow_the_model(chat, claude_mock):
     chat.reload()
     options = open_options(page)
     expect(options.get_by_label("Output limit")).to_have_value("64000")
-    expect(options.get_by_label("Effort")).to_be_hidden()
+    expect(options.get_by_label("Effort")).to_have_value("high")
     button(options, "Done").click()
 
     page.get_by_role("link", name="New chat").click()

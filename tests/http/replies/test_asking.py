@@ -108,10 +108,22 @@ def test_the_second_turn_reads_the_first_from_the_cache(api):
 
 
 def test_a_model_is_not_sent_what_it_lacks(api, claude_mock):
-    settings = {"model": "claude-haiku-4-5", "effort": "max", "max_tokens": 128_000}
+    settings = {"model": "claude-haiku-4-5", "max_tokens": 128_000}
     assert api.ask(settings=settings).finish()["status"] == "complete"
     body = claude_mock.requests()[0].body
     assert (body["max_tokens"], body.get("thinking"), body.get("output_config")) == (64_000, None, None)
+
+
+@pytest.mark.parametrize(
+    ("effort", "limit", "budget"), [("low", None, 2000), ("max", None, 32_000), ("max", 3000, 1500), ("max", 900, None)]
+)
+def test_a_model_that_thinks_on_a_budget_gets_one_for_each_effort(api, claude_mock, effort, limit, budget):
+    reply = api.ask("/thinking", settings={"model": "claude-haiku-4-5", "effort": effort, "max_tokens": limit})
+    assert reply.finish()["status"] == "complete"
+    body = claude_mock.requests()[0].body
+    assert body.get("thinking") == (budget and {"type": "enabled", "budget_tokens": budget})
+    assert "output_config" not in body
+    assert (api.read(reply.id)["messages"][0]["content"][0]["type"] == "thinking") is bool(budget)
 
 
 @pytest.mark.parametrize("change", [{"system": "New"}, {"web_search": True}, {"model": "claude-haiku-4-5"}])
