@@ -1,4 +1,4 @@
-import { Prose } from "../reply/prose.js";
+import { TextRun } from "../reply/text-run.js";
 import { ThinkingPanel } from "../reply/thinking.js";
 import { outputOf } from "./events.js";
 import { rangeOfSource } from "./source-range.js";
@@ -6,7 +6,7 @@ import { Stage } from "./stage.js";
 
 /** @import { Entry } from "./log.js" */
 /** @import { Track } from "./player.js" */
-/** @typedef {{element?: HTMLElement, prose?: Prose, from: number, to: number}} Product */
+/** @typedef {{element?: HTMLElement, run?: TextRun, from: number, to: number}} Product */
 
 /** A jump far into a long reply is drawn over several tasks, so that the controls answer meanwhile. */
 const SLICE_MS = 10;
@@ -55,7 +55,7 @@ export class Replay {
       for (let chars = 0; this.#drawn < this.#position && chars < STEP_CHARS;) {
         chars += this.#draw(this.#drawn++);
       }
-      this.#products[this.#drawn - 1].prose?.flush();
+      this.#products[this.#drawn - 1].run?.flush();
     }
     const behind = this.#drawn < this.#position;
     this.#stage.scroller.ariaBusy = behind ? "true" : null;
@@ -73,10 +73,10 @@ export class Replay {
       : "tool_use_id" in event
       ? body.call(event.tool_use_id)
       : undefined;
-    const prose = part instanceof ThinkingPanel ? part.prose : part instanceof Prose ? part : undefined;
-    const to = prose?.source.length ?? 0;
+    const run = part instanceof ThinkingPanel ? part.run : part instanceof TextRun ? part : undefined;
+    const to = run?.source.length ?? 0;
     const { length } = outputOf(event);
-    this.#products[index] = { element: part?.element, prose, from: to - length, to };
+    this.#products[index] = { element: part?.element, run, from: to - length, to };
     return length;
   }
 
@@ -105,15 +105,15 @@ export class Replay {
   }
 
   /** @param {Product} product */
-  #mark({ element, prose, from, to }) {
-    if (!element || element === prose?.element && from === to) return;
+  #mark({ element, run, from, to }) {
+    if (!element || element === run?.element && from === to) return;
     this.#stage.scroll.release();
-    if (!prose || from === to) {
+    if (!run || from === to) {
       element.classList.add("produced");
       return element.scrollIntoView({ block: "nearest" });
     }
     if (element instanceof HTMLDetailsElement) element.open = true;
-    const range = rangeOfSource(prose.element, prose.source, from, to);
+    const range = rangeOfSource(run.element, run.source, from, to);
     if (!range) return;
     CSS.highlights.set("produced", new Highlight(range));
     range.startContainer.parentElement?.scrollIntoView({ block: "nearest" });

@@ -1,12 +1,12 @@
 import { clone } from "../ui/dom.js";
 import { BlockCard } from "./card.js";
 import { Citations } from "./citations.js";
-import { Prose } from "./prose.js";
+import { TextRun } from "./text-run.js";
 import { ThinkingPanel } from "./thinking.js";
 import { ToolCard } from "./tool-card.js";
 
 /** @import { Block, Message, ToolResult } from "../stream/events.js" */
-/** @typedef {Prose | ThinkingPanel | ToolCard | BlockCard} Part */
+/** @typedef {TextRun | ThinkingPanel | ToolCard | BlockCard} Part */
 
 /** A reply's content blocks, drawn in order. A stored reply and a live one take the same calls. */
 export class ReplyBody {
@@ -21,7 +21,7 @@ export class ReplyBody {
   /** @type {Map<string, ThinkingPanel>} By "message index:block index". */
   #thoughts = new Map();
   #citations = new Citations();
-  /** @type {Prose | undefined} Neighbouring text blocks are one text: citations cut it anywhere. */
+  /** @type {TextRun | undefined} Neighbouring text blocks are one text: citations cut it anywhere. */
   #run;
   #leadingSpace = "";
   /** The latest text block, and where in the run it begins. */
@@ -48,7 +48,7 @@ export class ReplyBody {
   }
 
   markdown() {
-    return this.#parts.filter((part) => part instanceof Prose).map((run) => run.source.trim()).join("\n\n");
+    return this.#parts.filter((part) => part instanceof TextRun).map((run) => run.source.trim()).join("\n\n");
   }
 
   /** What a block of the current message is drawn in. @param {number} index */
@@ -140,7 +140,7 @@ export class ReplyBody {
     if (this.#run) return this.#run.append(text);
     this.#leadingSpace += text;
     if (!text.trim()) return;
-    const run = this.#run = new Prose(clone("reply-text"));
+    const run = this.#run = new TextRun(clone("reply-text"));
     this.#parts.push(run);
     this.element.append(run.element);
     run.append(this.#leadingSpace);

@@ -1,6 +1,6 @@
 import { clone, find } from "../ui/dom.js";
 import { formatDuration } from "../ui/format.js";
-import { Prose } from "./prose.js";
+import { TextRun } from "./text-run.js";
 
 /** Anything quicker is a page catching up, not the model's pace. The reply's end brings the true figure. */
 const MEASURABLE_MS = 1000;
@@ -8,8 +8,8 @@ const MEASURABLE_MS = 1000;
 /** A thinking block: open while it is written, then folded away under its duration. */
 export class ThinkingPanel {
   element = /** @type {HTMLDetailsElement} */ (clone("reply-thinking"));
-  /** @type {Prose | undefined} */
-  prose;
+  /** @type {TextRun | undefined} */
+  run;
   #startedAt = performance.now();
   #chosen = false;
 
@@ -20,19 +20,19 @@ export class ThinkingPanel {
   /** @param {string} text */
   append(text) {
     if (!this.#live) return;
-    if (!this.prose) {
+    if (!this.run) {
       if (!text.trim()) return;
-      this.prose = new Prose(find(this.element, ".thinking-text"));
+      this.run = new TextRun(find(this.element, ".thinking-text"));
       find(this.element, ".thinking-withheld").remove();
       if (!this.#chosen) this.element.open = true;
     }
-    this.prose.append(text);
+    this.run.append(text);
   }
 
   end() {
     if (!this.#live) return;
     this.element.dataset.state = "done";
-    this.prose?.end();
+    this.run?.end();
     if (!this.#chosen) this.element.open = false;
     const ms = performance.now() - this.#startedAt;
     this.showDuration(ms >= MEASURABLE_MS ? ms : undefined);

@@ -16,6 +16,7 @@ export async function attempt(part, work) {
     // Nobody would see it in a dialog that has been closed meanwhile.
     if (!(error instanceof ApiError) || part.matches("dialog:not([open])")) throw error;
     problem.textContent = error.message;
+    problem.scrollIntoView({ block: "nearest" });
   } finally {
     part.ariaBusy = null;
   }

@@ -73,7 +73,10 @@ export function confirmed({ question, consequence, action }) {
   const dialog = new Dialog("confirm");
   dialog.find("h2").textContent = question;
   dialog.find(".consequence").textContent = consequence;
-  dialog.find(".danger").textContent = action;
+  const yes = dialog.find(".danger");
+  yes.textContent = action;
+  // It may appear under the second half of a double click.
+  yes.addEventListener("click", (event) => event.detail > 1 && event.preventDefault());
   dialog.show();
   return new Promise((answer) => {
     dialog.element.addEventListener("close", () => answer(dialog.element.returnValue === "yes"));

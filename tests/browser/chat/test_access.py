@@ -57,6 +57,7 @@ def test_the_chosen_theme_outlives_a_reload(chat):
     expect(page.get_by_text("get_current_time")).to_be_visible()
     assert_accessible(page)
     page.get_by_role("combobox", name="Theme").select_option("dark")
+    expect(page.locator("meta[name=theme-color][media=all]")).to_have_attribute("content", "#1e2121")
     chat.reload()
     expect(page.locator("body")).to_have_css("background-color", "rgb(30, 33, 33)")
 

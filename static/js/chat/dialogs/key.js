@@ -28,6 +28,8 @@ function offerChange(dialog, upstream) {
   );
   dialog.find(".key-source").textContent = describe(upstream);
   dialog.find("form").hidden = !upstream.editable;
+  dialog.find(".in-environment").hidden = upstream.source !== "environment";
+  dialog.find(".not-yours").hidden = upstream.source !== "saved" || upstream.editable;
   remove.hidden = upstream.source !== "saved";
   if (upstream.source === "saved") {
     baseUrl.value = upstream.base_url === baseUrl.placeholder ? "" : upstream.base_url;

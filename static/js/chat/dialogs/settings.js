@@ -24,7 +24,8 @@ export function openSettings() {
   const theme = dialog.field("theme");
   theme.value = document.documentElement.dataset.theme ?? "system";
   theme.addEventListener("change", () => {
-    localStorage.setItem("theme", document.documentElement.dataset.theme = theme.value);
+    localStorage.setItem("theme", theme.value);
+    dispatchEvent(new StorageEvent("storage", { key: "theme" })); // The browser tells only the other tabs.
   });
 
   dialog.field("model_titles").disabled = true; // Until it is known.

@@ -10,7 +10,8 @@ const FEW = 3;
 
 /** @param {Dialog} dialog @param {Tool} tool */
 function toolRow(dialog, { name, always_allowed }) {
-  const row = element("li", {}, element("span", {}, name));
+  const words = element("span", {}, name);
+  const row = element("li", {}, words);
   if (!always_allowed) return row;
   const state = element("small", {}, "Always allowed");
   const onclick = () =>
@@ -21,7 +22,8 @@ function toolRow(dialog, { name, always_allowed }) {
       revoke.remove();
     });
   const revoke = element("button", { className: "button", onclick }, "Ask each time");
-  row.append(state, revoke);
+  words.append(state);
+  row.append(revoke);
   return row;
 }
 

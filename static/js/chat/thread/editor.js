@@ -8,23 +8,30 @@ import { thread } from "./thread.js";
 /** @import { Message } from "../model/draft.js" */
 /** @import { TurnView } from "./turn-view.js" */
 
-/** Edits a prompt in place; sending it starts a branch. @param {TurnView} view @param {Message} [content] */
-export function openEditor(view, content = message(view.turn.text, view.turn.files)) {
+/** Edits that were neither sent nor cancelled, by turn. They outlive a visit to another conversation.
+ * @type {Map<string, Message>} */
+const unsent = new Map();
+
+/** Edits a prompt in place; sending it starts a branch. @param {TurnView} view */
+export function openEditor(view) {
   view.draw();
   const open = view.element.querySelector("textarea");
   if (open) return open.focus();
 
+  const { turn } = view;
+  let content = unsent.get(turn.id) ?? message(turn.text, turn.files);
   const form = /** @type {HTMLFormElement} */ (clone("turn-editor"));
   const box = find(form, "textarea", HTMLTextAreaElement);
   const opener = document.activeElement;
+  const keep = (files = content.files) => unsent.set(turn.id, content = message(box.value, files));
   const drawFiles = () =>
     find(form, ".files").replaceChildren(...editableChips(content.files, [], (kept) => {
-      content = message(box.value, kept);
+      keep(kept);
       drawFiles();
       box.focus();
     }));
 
-  box.addEventListener("input", () => content = message(box.value, content.files));
+  box.addEventListener("input", () => keep());
   submitOnEnter(box, form);
   form.addEventListener("keydown", (event) => {
     if (event.key !== "Escape" || isComposing(event)) return;
@@ -32,6 +39,7 @@ export function openEditor(view, content = message(view.turn.text, view.turn.fil
     form.reset();
   });
   form.addEventListener("reset", () => {
+    unsent.delete(turn.id);
     form.remove();
     if (opener instanceof HTMLElement) opener.focus();
   });
@@ -39,11 +47,14 @@ export function openEditor(view, content = message(view.turn.text, view.turn.fil
     event.preventDefault();
     if (!box.value.trim() && content.files.length === 0) return;
     try {
-      await conversation.send(content, view.turn.parent_id);
+      unsent.set(turn.id, content); // With its key, so that sending it again makes one turn.
+      await conversation.send(content, turn.parent_id);
+      unsent.delete(turn.id);
     } catch (error) {
-      const restored = thread.viewOf(view.turn.id);
-      if (restored) openEditor(restored, content);
-      throw error;
+      const restored = thread.viewOf(turn.id);
+      if (!restored) throw error;
+      openEditor(restored);
+      find(restored.element, ".problem").textContent = `Not sent. ${/** @type {Error} */ (error).message}`;
     }
   });
 

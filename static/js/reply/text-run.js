@@ -1,7 +1,7 @@
 import { MarkdownStream } from "../markdown/index.js";
 
 /** Markdown that arrives in pieces, and the source that it has had so far. */
-export class Prose {
+export class TextRun {
   source = "";
   #markdown;
   /** @type {{at: number, node: HTMLElement}[]} */
