@@ -94,6 +94,7 @@ class Inspector {
     await breathe();
     this.#timeline.draw(this.#entries);
     this.#timeline.movePlayhead(this.#player.ms);
+    if (following) this.#list.showPosition(this.#player.position); // The legend may have taken some of its room.
   }
 
   /** @param {number} index */

@@ -35,24 +35,25 @@ export function toJson(body) {
 
 /**
  * Sends a Blob as it is and any other body as JSON. Gives a successful response, or throws ApiError.
- * @param {string} method @param {string} path @param {unknown} [body]
+ * @param {string} method @param {string} path @param {unknown} [body] @param {AbortSignal} [signal]
  */
-export async function request(method, path, body) {
+export async function request(method, path, body, signal) {
   const type = body instanceof Blob ? "application/octet-stream" : "application/json";
   const content = body === undefined
     ? {}
     : { headers: { "Content-Type": type }, body: body instanceof Blob ? body : toJson(body) };
-  const response = await fetch(path, { method, ...content }).catch(lost);
+  const response = await fetch(path, { method, signal, ...content }).catch(lost);
   if (!response.ok) throw await ApiError.from(response);
   return response;
 }
 
 /**
  * Like `request`, but gives the answer's JSON, or null when it has no body.
- * @param {string} method @param {string} path @param {unknown} [body]
+ * @param {string} method @param {string} path @param {unknown} [body] @param {AbortSignal} [signal]
  * @returns {Promise<any>}
  */
-export async function api(method, path, body) {
-  const text = await noteRequest(request(method, path, body).then((response) => response.text().catch(lost)));
+export async function api(method, path, body, signal) {
+  const answer = request(method, path, body, signal).then((response) => response.text().catch(lost));
+  const text = await noteRequest(answer);
   return text ? JSON.parse(text) : null;
 }

@@ -57,6 +57,11 @@ def test_a_send_waits_for_its_files_and_a_refusal_keeps_the_draft(chat, claude_m
         expect(page.get_by_text("Uploading…")).to_be_visible()
         uploads.pop().continue_(post_data=data)
 
+    with page.expect_request("**/api/files?*"):
+        pick(page, "stuck.txt", b"It never arrives.")
+    page.get_by_role("button", name="Remove stuck.txt").click()
+    expect(page.get_by_text("stuck.txt")).to_have_count(0)
+
     send_while_uploading("broken.png", png()[:40])
     expect(page.get_by_role("alert")).to_contain_text("broken.png")
     expect(chat.composer).to_have_value("See the file")

@@ -138,7 +138,7 @@ def test_import_reports_what_it_did_and_exports_download(chat):
     page = chat.page
     palette(page, "import")
     page.keyboard.press("Enter")
-    picker, dialog = page.get_by_label("Export files"), page.get_by_role("dialog")
+    picker, dialog = page.get_by_label("Files to import"), page.get_by_role("dialog")
     project = {"uuid": "p1", "name": "Rivers", "prompt_template": "Be brief.", "docs": []}
     contents = {
         "notes.json": "Not an export",

@@ -28,9 +28,13 @@ function drawFiles() {
   const { draft } = conversation;
   const files = [draft, ...draft.written.files, ...draft.uploads.pending];
   if (files.length === drawnFiles.length && files.every((file, at) => file === drawnFiles[at])) return;
+  const added = files.length > drawnFiles.length;
   drawnFiles = files;
-  const chips = editableChips(draft.written.files, draft.uploads.pending, (files) => draft.write({ files }));
-  find(form, "#attachments").replaceChildren(...chips);
+  const list = find(form, "#attachments");
+  list.replaceChildren(
+    ...editableChips(draft.written.files, (files) => draft.write({ files }), draft.uploads),
+  );
+  if (added && list.hasChildNodes()) list.scrollTo(list.scrollWidth, list.scrollHeight);
 }
 
 function drawDraft() {

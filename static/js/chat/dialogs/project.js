@@ -18,10 +18,10 @@ function editFiles(dialog, files) {
   /** @param {StoredFile[]} now */
   const show = (now) => {
     files = now;
-    const chips = editableChips(files, uploads.pending, (kept) => {
+    const chips = editableChips(files, (kept) => {
       show(kept);
       dialog.field("add").focus();
-    });
+    }, uploads);
     dialog.find(".files").replaceChildren(...chips);
   };
   dialog.field("add").addEventListener("click", () => picker.click());

@@ -25,7 +25,7 @@ export function openEditor(view) {
   const opener = document.activeElement;
   const keep = (files = content.files) => unsent.set(turn.id, content = message(box.value, files));
   const drawFiles = () =>
-    find(form, ".files").replaceChildren(...editableChips(content.files, [], (kept) => {
+    find(form, ".files").replaceChildren(...editableChips(content.files, (kept) => {
       keep(kept);
       drawFiles();
       box.focus();
@@ -61,5 +61,8 @@ export function openEditor(view) {
   box.value = content.text;
   drawFiles();
   view.element.prepend(form);
-  box.focus();
+  thread.scroll.release();
+  box.focus({ preventScroll: true });
+  form.scrollIntoView({ block: "nearest" });
+  thread.followIfAtEnd();
 }
