@@ -1,5 +1,6 @@
 """The ledger, line by line, as CSV that a spreadsheet opens safely."""
 
+import codecs
 import csv
 import functools
 import io
@@ -10,20 +11,28 @@ from webapp.store.ledger import AMOUNTS, Selection
 from webapp.usage.report import HEADINGS, Names
 
 FORMULA_SIGNS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+# Numbers need no quoting, and this takes half the time that `csv` takes over them.
+ROW = b"%b,%b," + b"%d," * (len(AMOUNTS) - 1) + b"%r\r\n"
 
 
 def as_csv(database: Database, selection: Selection) -> bytes:
-    text, cell = io.StringIO(), functools.cache(_as_text)
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(["day", *HEADINGS, *AMOUNTS[:-1], "cost_usd"])
+    table = io.BytesIO()
+    table.write(codecs.BOM_UTF8)  # Without the mark, Excel guesses another encoding.
+    table.write(_cells("day", *HEADINGS, *AMOUNTS[:-1], "cost_usd") + b"\r\n")
     with database.read() as connection:
-        names = Names(connection)
+        names, cells = Names(connection), functools.cache(_cells)
         for lines in ledger.pages(connection, selection):
-            writer.writerows(
-                (day, cell(names.member(owner_id)), cell(names.key(key_id)), cell(model), *counts, round(cost, 9))
+            table.writelines(
+                ROW % (cells(day), cells(names.member(owner_id), names.key(key_id), model), *counts, round(cost, 9))
                 for owner_id, day, key_id, model, *counts, cost in lines
             )
-    return text.getvalue().encode("utf-8-sig")  # Without the mark, Excel guesses another encoding.
+    return table.getvalue()
+
+
+def _cells(*texts: str) -> bytes:
+    row = io.StringIO()
+    csv.writer(row, quoting=csv.QUOTE_ALL, lineterminator="").writerow(map(_as_text, texts))
+    return row.getvalue().encode()
 
 
 def _as_text(cell: str) -> str:

@@ -14,6 +14,10 @@ from webapp.store.fulltext.phrase import Phrase
 WORD_CHARS = 100  # Longer words are known by their start. With ROW_WORDS, this keeps a row under 1 MB.
 ROW_WORDS = 2000
 OVERLAP_WORDS = 500  # A whole query, so that no phrase falls between two rows.
+# The planner takes no account of unpacking each row's words, so it would scan the whole table for a common one. And
+# its parallel workers take longer to start than a search takes.
+PLANNING = """SET LOCAL enable_seqscan = off; SET LOCAL plan_cache_mode = force_custom_plan;
+    SET LOCAL max_parallel_workers_per_gather = 0"""
 
 _index = sa.table(
     "search_words",
@@ -46,8 +50,7 @@ def remove(connection: sa.Connection, entry_ids: sa.Select[int]) -> None:
 
 
 def matches(connection: sa.Connection, phrases: Sequence[Phrase], *conditions: sa.ColumnElement[bool]) -> sa.SelectBase:
-    # The planner takes no account of unpacking each row's words, so it would scan the whole table for a common one.
-    connection.exec_driver_sql("SET LOCAL enable_seqscan = off; SET LOCAL plan_cache_mode = force_custom_plan")
+    connection.exec_driver_sql(PLANNING)
     rows = sa.select(_index.c.entry_id).where(*conditions)
     in_one_row = rows.where(_has(phrases))
     if len(phrases) == 1:
