@@ -1,9 +1,9 @@
 """Times every feature on a small store and on ten times the usual, and prints one table in milliseconds.
 
-Job says how many times more the feature has to do on the large store; for a search, how many more hits it gave. A row
-GROWS if its median there is over 1.5 times its job times its median on the small store, plus 1 ms (in the page, plus a
-frame). The command then fails. Wait is for the large store: in the page, until the first sign of progress; elsewhere,
-the longest that another member's write took.
+Job says how many times more the feature has to do on the large store: by the size of its input or, for a search and the
+page's switch of branch, by the hits or turns that it gave. A row GROWS if its median there is over 1.5 times its job
+times its median on the small store, plus 1 ms (in the page, plus a frame), and the command then fails. Wait is for the
+large store: in the page, until the first sign of progress; elsewhere, the longest that another member's write took.
 """
 
 import argparse

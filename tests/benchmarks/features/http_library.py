@@ -1,11 +1,13 @@
 """Over HTTP: conversations, search, projects and files."""
 
+import functools
 import json
 from unittest import mock
 from urllib.parse import quote
 
 from tests.benchmarks.features.feature import Features
 from webapp.chat import deletion
+from webapp.store.fulltext.sqlite import PART_BITS
 from webapp.store.migrate import open_database
 
 feature = Features("HTTP")
@@ -14,8 +16,7 @@ feature = Features("HTTP")
 def searching(name, query):
     @feature(f"Search: {name}")
     def _(site):
-        hits = json.loads(site.time("GET", f"/api/conversations?q={quote(query(site))}"))["conversations"]
-        site.timings[-1] = site.timings[-1]._replace(output=len(hits))
+        site.gave(len(json.loads(site.time("GET", f"/api/conversations?q={quote(query(site))}"))["conversations"]))
 
 
 def word_of_rank(site, rank):
@@ -80,7 +81,16 @@ def erase(site, conversation_id):
     assert site.ada.request("POST", f"{path}/restore")[0] == 404
 
 
-feature("Erase a conversation from the disk")(lambda site: erase(site, site.some_chat(for_good=True)))
+@functools.cache
+def fill_a_part(site):
+    """SQLite rewrites the part of its index that held a conversation. The small store alone fills a quarter of one."""
+    site.fetch("POST", "/api/imports", site.writer.export((1 << PART_BITS) // 11), site.bystander)
+
+
+@feature("Erase a conversation from the disk")
+def _(site):
+    fill_a_part(site)
+    erase(site, site.some_chat(for_good=True))
 
 
 @feature("Erase a long one", "turns")

@@ -54,6 +54,7 @@ def _(site):
     previous.hover()
     with site.tab.timing(["#thread .turn:first-child .version", "1/2"]):
         previous.click()
+    site.gave(site.tab.page.locator("#thread .turn").count())  # The whole of the other branch.
 
 
 def send(site, page):

@@ -19,7 +19,7 @@ BYSTANDER_SECONDS = 0.015
 class Site:
     def __init__(self, size, settings, server, mock):
         self.size, self.settings, self.server, self.mock = size, settings, server, mock
-        self.ada, self._bystander = sign_in(server, "Ada"), sign_in(server, "Member 1")
+        self.ada, self.bystander = sign_in(server, "Ada"), sign_in(server, "Member 1")
         self.upstream = {"key": "sk-ant-mock", "base_url": mock.url}
         self.ada.call("PUT", "/api/upstream", self.upstream)
         self.app = App(self.ada, budget=1e6)
@@ -58,6 +58,10 @@ class Site:
         with self.timing():
             return self.fetch(*request, **options)
 
+    def gave(self, output):
+        """Notes how much came of the thing that was just timed."""
+        self.timings[-1] = self.timings[-1]._replace(output=output)
+
     @contextlib.contextmanager
     def timing(self):
         """Meanwhile another member keeps writing, which needs both the server's attention and the database's."""
@@ -66,18 +70,18 @@ class Site:
         def keep_writing():
             while not over.wait(BYSTANDER_SECONDS):
                 asked = time.perf_counter()
-                self.fetch("PATCH", "/api/preferences", {"model_titles": False}, self._bystander)
+                self.fetch("PATCH", "/api/preferences", {"model_titles": False}, self.bystander)
                 waits.append(1000 * (time.perf_counter() - asked))
 
-        bystander = threading.Thread(target=keep_writing)
-        bystander.start()
+        writing = threading.Thread(target=keep_writing)
+        writing.start()
         try:
             began = time.perf_counter()
             yield
             ms = 1000 * (time.perf_counter() - began)
         finally:
             over.set()
-            bystander.join()
+            writing.join()
         self.timings.append(Timing(ms, max(waits, default=None)))
 
 

@@ -69,6 +69,16 @@ def test_a_passage_of_a_reply_reads_as_the_page_does(library, claude_mock):
     assert passage("voles") == "Tell of **voles**"
 
 
+def test_a_passage_far_down_a_long_reply_knows_whether_it_is_code(library):
+    lines, fence = "so **on**\n" * 2000, "````md\n```\n"
+    text = f"{fence}{lines}an **egret** wades\n{lines}````\n{lines}a **stork** lands\n{lines}"
+    library.import_(json.dumps([conversation_of("Waders", ["Go", text])]))
+    egret, stork = ("".join(p["text"] for p in library.listed(q=q)[0]["hit"]["snippet"]) for q in ("egret", "stork"))
+    assert "so **on** an **egret** wades so **on**" in egret
+    assert "so on a stork lands so on" in stork
+    assert egret[0] == egret[-1] == stork[0] == stork[-1] == "…"
+
+
 def test_a_hit_names_its_turn_on_whichever_branch(library, claude_mock):
     claude_mock.queue("filler " * 3000 + "the heron waits " + "filler " * 100)
     first = library.ask("Birds")
@@ -127,15 +137,19 @@ def test_words_far_apart_in_a_long_turn_are_found_together(library):
 def test_pages_of_results_are_whole_and_in_order_however_common_the_word(start_rillet):
     """Enough conversations that a search has to look past the nearby ones."""
     library, numbers = Library(start_rillet()), range(160)
-    every = {"reed": 1, "sedge": 4, "rush": 70}  # Each word is in one message of so many, and a fifth as many titles.
+    every = {"reed": 1, "sedge": 4, "moss": 5, "rush": 70}  # In one chat of so many, and in a fifth as many titles.
 
     def words(number, rarity):
         return " ".join(word for word, step in every.items() if number % (rarity * step) == 0)
 
-    chats = [conversation_of(f"{n} {words(n, 5)}", [f"Hello {words(n, 1)}"], days_ago=n) for n in numbers]
-    library.import_(json.dumps(chats))
+    def texts(number):
+        """Some go on for long after their last hit."""
+        return [f"Hello {words(number, 1)}", f"Again {words(number, 1)}", *["More"] * 24 * (number % 28 == 0)]
+
+    library.import_(json.dumps([conversation_of(f"{n} {words(n, 5)}", texts(n), days_ago=n) for n in numbers]))
+    library.delete(library.listed(q="140")[0]["id"])
     for word in every:
-        expected = sorted((n for n in numbers if word in words(n, 1)), key=lambda n: word not in words(n, 5))
+        held = (n for n in numbers if word in words(n, 1) and n != 140)
         found = library.listed(q=word)
-        assert [int(each["title"].split()[0]) for each in found] == expected
-        assert all(each["hit"]["turn_id"] for each in found)
+        assert [int(each["title"].split()[0]) for each in found] == sorted(held, key=lambda n: word not in words(n, 5))
+        assert all(each["hit"]["snippet"][0]["text"].startswith("Again") for each in found)

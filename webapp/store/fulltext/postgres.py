@@ -49,7 +49,9 @@ def remove(connection: sa.Connection, entry_ids: sa.Select[int]) -> None:
     connection.execute(_index.delete().where(_index.c.entry_id.in_(entry_ids)))
 
 
-def matches(connection: sa.Connection, phrases: Sequence[Phrase], *conditions: sa.ColumnElement[bool]) -> sa.SelectBase:
+def matches(
+    connection: sa.Connection, phrases: Sequence[Phrase], *conditions: sa.ColumnElement[bool]
+) -> sa.Select[int] | sa.CompoundSelect[int]:
     connection.exec_driver_sql(PLANNING)
     rows = sa.select(_index.c.entry_id).where(*conditions)
     in_one_row = rows.where(_has(phrases))
