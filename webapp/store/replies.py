@@ -30,6 +30,9 @@ _OWNED = sa.select(*replies.c[Reply._fields]).where(replies.c.owner_id == sa.bin
 _BY_ID = _OWNED.outerjoin(conversations).where(_this_reply, conversations.c.deleted_at.is_(None))
 _BY_KEY = _OWNED.where(replies.c.idempotency_key == sa.bindparam("key"))
 _ADD, _ADD_CHUNKS = replies.insert(), chunks.insert()
+_ADD_CHUNK_COLUMNS = (
+    "INSERT INTO chunks (reply_id, last_event, events) SELECT * FROM unnest(%b::text[], %b::integer[], %b::bytea[])"
+)
 _END = replies.update().where(_this_reply)
 _RELEASE = leases.delete().where(leases.c.reply_id == sa.bindparam("reply"))
 _ENDED_LOG = sa.select(replies.c.status, replies.c.log).where(_this_reply)
@@ -67,7 +70,9 @@ def outcome_of(connection: sa.Connection, reply_id: str) -> Json | None:
 
 
 def append(connection: sa.Connection, new_chunks: Sequence[Chunk]) -> None:
-    if new_chunks:
+    if len(new_chunks) > 1 and connection.dialect.name == "postgresql":  # psycopg would send each row by itself.
+        connection.exec_driver_sql(_ADD_CHUNK_COLUMNS, tuple(map(list, zip(*new_chunks, strict=True))))
+    elif new_chunks:
         connection.execute(_ADD_CHUNKS, [chunk._asdict() for chunk in new_chunks])
 
 
