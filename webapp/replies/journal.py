@@ -13,12 +13,15 @@ from webapp.replies.ending import Ending, save
 from webapp.replies.producer import Producer
 from webapp.store import leases, replies
 from webapp.store.budgets import Tab
-from webapp.store.database import Database
+from webapp.store.database import Database, Unavailable
 
 COMMIT_SECONDS = 0.2
 WATCHED_COMMIT_SECONDS = 0.025
 WATCH_SECONDS = 3
 RENEW_SECONDS = 0.5
+TRUST_SECONDS = 1  # For which a renewal also serves new replies. The shortest lease is twice this.
+STARTS_AT_ONCE = 4  # Leaves half of PostgreSQL's connections to everything else.
+LAPSED = "this process's lease has lapsed"
 
 
 @dataclass(eq=False)
@@ -44,12 +47,37 @@ class Journal:
         self._doubtful: list[str] = []
         self._wanted = Event()
         self._turn = Semaphore()
+        self._starts = Semaphore(STARTS_AT_ONCE)
+        self._opening: set[sa.Connection] = set()
+        self._lapses = 0
         self._all_stored_at = self._renewed_at = 0.0
 
+    @property
+    def carried(self) -> int:
+        """How many replies, with those that are still being opened."""
+        return len(self.live) + len(self._opening)
+
+    @contextlib.contextmanager
+    def starting(self) -> Iterator[sa.Connection]:
+        """The transaction that opens a reply. Renewing locks the holder, so in a burst the starts go without it."""
+        with self._starts, contextlib.ExitStack() as after_commit:
+            trusted = time.monotonic() < self._renewed_at + TRUST_SECONDS
+            with self._database.write() if trusted else self._transaction() as connection:
+                lapses = self._lapses
+                after_commit.callback(self._opening.discard, connection)
+                yield connection
+            if self._lapses != lapses:
+                raise Unavailable(LAPSED)
+
     def open(self, connection: sa.Connection, live: Live) -> None:
-        """Call inside `transaction`, once the reply's row is there."""
+        """Call inside `starting`, once the reply's row is there."""
         assert self.holder_id is not None
-        leases.grant(connection, self.holder_id, live.reply_id)
+        self._opening.add(connection)
+        try:
+            leases.grant(connection, self.holder_id, live.reply_id)
+        except sa.exc.IntegrityError as error:
+            self._renewed_at = 0
+            raise Unavailable(LAPSED) from error
         replies.append(connection, [live.producer.log.chunk(live.reply_id, 0)])
         live.stored = len(live.producer.log.frames)
 
@@ -74,16 +102,6 @@ class Journal:
         self._ended.append(live)
         self._wanted.set()
 
-    @contextlib.contextmanager
-    def transaction(self) -> Iterator[sa.Connection]:
-        """A write under this process's lease. If that has lapsed, its replies are given up first."""
-        with self._turn, self._database.write() as connection:
-            if not leases.renew(connection, self.holder_id):
-                self._give_up()
-                self.holder_id = leases.enrol(connection)
-            yield connection
-        self._renewed_at = time.monotonic()
-
     def wait(self) -> None:
         next_commit = (
             WATCHED_COMMIT_SECONDS if self._watched else self._all_stored_at + COMMIT_SECONDS - time.monotonic()
@@ -102,8 +120,18 @@ class Journal:
         if all_due:
             self._all_stored_at = now
 
+    @contextlib.contextmanager
+    def _transaction(self) -> Iterator[sa.Connection]:
+        """A write under this process's lease. If that has lapsed, its replies are given up first."""
+        with self._turn, self._database.write() as connection:
+            if not leases.renew(connection, self.holder_id):
+                self._give_up()
+                self.holder_id = leases.enrol(connection)
+            yield connection
+        self._renewed_at = time.monotonic()
+
     def _write(self, all_due: bool) -> None:
-        with self.transaction() as connection:
+        with self._transaction() as connection:
             grown = list(filter(_unstored, self.live.values() if all_due else self._watched))
             new_chunks = [live.producer.log.chunk(live.reply_id, live.stored) for live in grown]
             ended = [(live, live.ending) for live in self._ended if live.ending]
@@ -122,6 +150,7 @@ class Journal:
             ending.report()
 
     def _give_up(self) -> None:
+        self._lapses, self._renewed_at = self._lapses + 1, 0
         lost = list(self.live.values())
         self.live.clear()
         self._watched.clear()

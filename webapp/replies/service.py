@@ -64,7 +64,7 @@ class Replies:
         await_prices(self.prices, self._database)
         live = None
         try:
-            with self._journal.transaction() as connection:
+            with self._journal.starting() as connection:
                 earlier = idempotency_key and replies.by_idempotency_key(connection, owner_id, idempotency_key)
                 if not earlier:
                     planned = plan(connection)
@@ -133,12 +133,12 @@ class Replies:
         gevent.wait([live.settled for live in remaining], timeout=SAVE_PATIENCE_SECONDS)
 
     def _open(self, connection: sa.Connection, plan: Plan, idempotency_key: str | None) -> Live:
-        if len(self._journal.live) >= self._settings.max_replies:
-            raise Refusal(f"Rillet is carrying its limit of {self._settings.max_replies} replies. Try again soon.", 429)
         opening = {"reply_id": plan.reply.id, "conversation_id": plan.reply.conversation_id, **plan.opening}
         producer = Producer(opening, plan.policy, self._pace, self._settings.stall_seconds)
         live = Live(plan.reply.id, producer, plan.meter.tab)
         replies.add(connection, plan.reply, plan.request, idempotency_key)
+        if self._journal.carried >= self._settings.max_replies:
+            raise Refusal(f"Rillet is carrying its limit of {self._settings.max_replies} replies. Try again soon.", 429)
         self._journal.open(connection, live)
         plan.meter.open(connection)
         if plan.also:
