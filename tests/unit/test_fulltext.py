@@ -131,6 +131,13 @@ def test_a_purge_touches_only_the_parts_that_lost_something_and_drops_empty_ones
     assert index.find("tree") == [1, 17]
 
 
+def test_a_full_part_is_left_in_one_segment(index):
+    for entry_id in range(13, 19):
+        index.add(entry_id, ["tree"])
+    segments = [index.sql(f"SELECT count(DISTINCT segid) FROM search_words_{part}_idx") for part in (0, 1)]
+    assert segments == [[(1,)], [(3,)]]
+
+
 def test_a_purge_survives_another_process_dropping_its_part(index, monkeypatch):
     index.add(1, ["alder"])
     index.add(2, ["birch"])

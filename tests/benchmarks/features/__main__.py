@@ -18,6 +18,7 @@ from tests.benchmarks.features import (
     commands,
     http_library,
     http_replies,
+    http_search,
     http_team,
     page_library,
     page_thread,
@@ -29,7 +30,8 @@ from tests.benchmarks.features.sizes import LARGE, SMALL
 
 FAILED, GROWS = "FAILED", "GROWS"
 DATABASES = {"sqlite": "SQLite", "postgres": "PostgreSQL"}
-PARTS = (http_team, http_replies, http_library, page_thread, page_library, commands)
+# Search comes before the rows that leave long replies among its hits.
+PARTS = (http_team, http_search, http_replies, http_library, page_thread, page_library, commands)
 FEATURES = [feature for part in PARTS for feature in part.feature]
 
 

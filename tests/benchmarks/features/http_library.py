@@ -1,27 +1,13 @@
-"""Over HTTP: conversations, search, projects and files."""
+"""Over HTTP: conversations, projects and files."""
 
-import functools
 import json
 from unittest import mock
-from urllib.parse import quote
 
 from tests.benchmarks.features.feature import Features
 from webapp.chat import deletion
-from webapp.store.fulltext.sqlite import PART_BITS
 from webapp.store.migrate import open_database
 
 feature = Features("HTTP")
-
-
-def searching(name, query):
-    @feature(f"Search: {name}")
-    def _(site):
-        site.gave(len(json.loads(site.time("GET", f"/api/conversations?q={quote(query(site))}"))["conversations"]))
-
-
-def word_of_rank(site, rank):
-    """Or of up to twice that. It is long enough to start no other word."""
-    return site.writer.random.choice([word for word in site.writer.words[rank : 2 * rank] if len(word) > 5])
 
 
 def changing(name, changes):
@@ -38,16 +24,6 @@ feature.get("Export a long conversation", "/api/conversations/long/export", "tur
 feature.get("Export it as JSON", "/api/conversations/long/export?format=json", "turns")
 feature.get("List projects", "/api/projects", "projects")
 feature.get("Download a photo", "/api/files/file-0")
-
-searching("a word in about 30 turns", lambda site: word_of_rank(site, 2 * site.size.conversations))
-searching("a rare word", lambda site: word_of_rank(site, 1000))
-searching("a rare word beside a common one", lambda site: f"the {word_of_rank(site, 1000)}")
-searching("a usual word", lambda site: site.writer.usual_word())
-searching("the commonest word", lambda _: "the")
-searching("two letters", lambda site: site.writer.random.choice(site.writer.words[20:100])[:2])
-searching("four common words", lambda _: "it is in the")
-searching("words in a row", lambda _: "of-the")
-searching("Chinese", lambda _: "小溪")
 
 changing("Rename", lambda site: {"title": site.writer.text(5)})
 changing("Move to a project", lambda _: {"project_id": "project-0"})
@@ -81,15 +57,9 @@ def erase(site, conversation_id):
     assert site.ada.request("POST", f"{path}/restore")[0] == 404
 
 
-@functools.cache
-def fill_a_part(site):
-    """SQLite rewrites the part of its index that held a conversation. The small store alone fills a quarter of one."""
-    site.fetch("POST", "/api/imports", site.writer.export((1 << PART_BITS) // 11), site.bystander)
-
-
 @feature("Erase a conversation from the disk")
 def _(site):
-    fill_a_part(site)
+    site.fill_a_part()
     erase(site, site.some_chat(for_good=True))
 
 

@@ -11,6 +11,7 @@ from tests.benchmarks.features.filling import DELTA_CHARS
 from tests.benchmarks.features.texts import Writer
 from tests.support.accounts import sign_in
 from tests.support.gateway import App
+from webapp.store.fulltext.sqlite import PART_BITS
 from webapp.testing import MockProcess, RilletProcess
 
 BYSTANDER_SECONDS = 0.015
@@ -19,12 +20,13 @@ BYSTANDER_SECONDS = 0.015
 class Site:
     def __init__(self, size, settings, server, mock):
         self.size, self.settings, self.server, self.mock = size, settings, server, mock
-        self.ada, self.bystander = sign_in(server, "Ada"), sign_in(server, "Member 1")
+        self.ada, self._bystander = sign_in(server, "Ada"), sign_in(server, "Member 1")
         self.upstream = {"key": "sk-ant-mock", "base_url": mock.url}
         self.ada.call("PUT", "/api/upstream", self.upstream)
         self.app = App(self.ada, budget=1e6)
         self.writer = Writer(seed=2)
         self._chats = self.writer.random.sample(range(size.conversations), size.conversations)
+        self._has_a_full_part = False
         self.timings, self.tab = [], None
 
     @functools.cached_property
@@ -37,6 +39,15 @@ class Site:
         if not for_good:
             self._chats.insert(0, number)
         return f"chat-{number}"
+
+    def fill_a_part(self):
+        """SQLite searches and rewrites its index by whole parts, and the small store fills only a quarter of one.
+
+        So another member adds a part's worth of turns, and what is compared is one full part with 28.
+        """
+        if not self._has_a_full_part:
+            self.fetch("POST", "/api/imports", self.writer.export((1 << PART_BITS) // 11), self._bystander)
+            self._has_a_full_part = True
 
     def rest(self):
         """An open page goes on drawing, which would slow the other site."""
@@ -70,7 +81,7 @@ class Site:
         def keep_writing():
             while not over.wait(BYSTANDER_SECONDS):
                 asked = time.perf_counter()
-                self.fetch("PATCH", "/api/preferences", {"model_titles": False}, self.bystander)
+                self.fetch("PATCH", "/api/preferences", {"model_titles": False}, self._bystander)
                 waits.append(1000 * (time.perf_counter() - asked))
 
         writing = threading.Thread(target=keep_writing)

@@ -50,6 +50,10 @@ class Fts5:
         values = (query, sorted_ids[0], sorted_ids[-1], msgspec.json.encode(sorted_ids).decode())
         return connection.exec_driver_sql(statement, values).scalars().all()
 
+    def compact(self, connection: sa.Connection) -> None:
+        """Leaves one segment to look a word up in, where adding has left a dozen."""
+        self._command(connection, "optimize")
+
     def is_empty(self, connection: sa.Connection) -> bool:
         return connection.scalar(sa.select(self._rows.c.rowid).where(self._rows.c.rowid > FILLER).limit(1)) is None
 

@@ -33,6 +33,8 @@ def add(connection: sa.Connection, words_by_entry: Mapping[int, str]) -> None:
         if connection.execute(_parts.insert().prefix_with("OR IGNORE"), {"number": number, "removals": 0}).rowcount:
             _part(number).create(connection)
         _part(number).add(connection, {entry_id: words_by_entry[entry_id] for entry_id in ids})
+        if (ids[-1] + 1) >> PART_BITS > number:  # It is full.
+            _part(number).compact(connection)
 
 
 def remove(connection: sa.Connection, entry_ids: sa.Select[int]) -> None:

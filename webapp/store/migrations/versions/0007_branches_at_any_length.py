@@ -1,4 +1,4 @@
-"""Each turn's place in its tree, so that nothing has to walk a long branch; and which replies wait for an approval."""
+"""Each turn's place in its tree, indexes that spare reading a long conversation, and which replies await approval."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -30,6 +30,9 @@ def upgrade() -> None:
     op.create_index("replies_by_conversation", "replies", ["conversation_id", "created_at", "cost"])
     op.drop_index("search_entries_by_conversation")
     op.create_index("search_entries_by_conversation", "search_entries", ["conversation_id", "id", "turn_id"])
+    if op.get_bind().dialect.name == "sqlite":
+        for number in op.get_bind().scalars(sa.text("SELECT number FROM search_parts")).all():
+            op.execute(f"INSERT INTO search_words_{number} (search_words_{number}) VALUES ('optimize')")
 
 
 def _place_turns() -> None:
