@@ -1,7 +1,7 @@
 """Replies that Rillet asks for itself: titles and summaries."""
 
 from webapp.errors import Refusal
-from webapp.protocol.events import Json
+from webapp.protocol.events import Json, text_in
 from webapp.replies.log import Log
 from webapp.replies.transcript import Transcript
 from webapp.store import replies
@@ -29,8 +29,7 @@ def _answer_text(messages: list[Json], ending: Json) -> str:
         raise ContextFull
     if ending["status"] != "complete":
         raise Refusal(error.get("message", "The reply was stopped."), 502)
-    blocks = (block for message in messages for block in message["content"])
-    text = "".join(block["text"] for block in blocks if block["type"] == "text").strip()
+    text = text_in(block for message in messages for block in message["content"]).strip()
     if not text or stop_reason in ("refusal", "max_tokens"):
         raise Refusal(f"The model did not give a whole answer ({stop_reason}).", 502)
     return text

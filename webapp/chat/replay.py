@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from webapp.protocol.events import Json, is_tool_call, is_whole_call
+from webapp.protocol.events import THINKING, Json, is_tool_call, is_whole_call
 
-THINKING = ("thinking", "redacted_thinking")
 OTHER_EXACT_BLOCKS = ("compaction", "container_upload", "fallback")
 NOT_RUN = {
     "content": [{"type": "text", "text": "The reply ended before this call had a result."}],

@@ -10,7 +10,7 @@ from webapp.chat.options import MAX_TEXT_CHARS
 from webapp.chat.upstreams import Upstreams
 from webapp.errors import Refusal
 from webapp.media.kinds import TEXT
-from webapp.protocol.events import Json, is_tool_call
+from webapp.protocol.events import Json, is_tool_call, text_in
 from webapp.store import conversations, files, turns
 from webapp.store.database import Database
 
@@ -66,7 +66,7 @@ def _load(database: Database, owner_id: str, conversation_id: str) -> tuple[Json
                 parts += ["Assistant:", *_reply_parts(turn.outcome or {})]
                 continue
             parts += ["User:", turn.content["text"]]
-            for file in files.find(connection, owner_id, turn.content.get("files", ())).values():
+            for file in files.find(connection, owner_id, turn.content["files"]).values():
                 parts.append(f"[Attached: {file.name}]")
                 if file.media_type == TEXT:
                     parts.append(files.data_of(connection, owner_id, file.id).decode())
@@ -79,7 +79,7 @@ def _refused(outcome: Json | None) -> bool:
 
 def _reply_parts(outcome: Json) -> Iterator[str]:
     for message in outcome.get("messages", ()):
-        yield "".join(block["text"] for block in message["content"] if block["type"] == "text")
+        yield text_in(message["content"])
         for call in filter(is_tool_call, message["content"]):
             yield f"[Called {call.get('name')} with {msgspec.json.encode(call.get('input')).decode()}]"
             result = outcome.get("tool_results", {}).get(str(call.get("id")), {})

@@ -58,7 +58,7 @@ def create_message() -> Response:
 @api.post("/messages/count_tokens")
 def count_tokens() -> Response:
     _check_body(g.stage, g.exchange.body, counting=True)
-    return _unless_scripted({"input_tokens": prompt_tokens(g.exchange.body)})
+    return _unless_scripted({"input_tokens": prompt_tokens(g.exchange.body)}, last_prompt(g.exchange.body))
 
 
 @api.get("/models")
@@ -131,8 +131,8 @@ def _listed(stage: Stage) -> list[Model]:
     return list(CATALOGUE) if chosen is None else [find_model(model_id) for model_id in chosen]
 
 
-def _unless_scripted(answer: Json) -> Response:
-    cue = g.stage.next_cue(request.path, "")
+def _unless_scripted(answer: Json, prompt: str = "") -> Response:
+    cue = g.stage.next_cue(request.path, prompt)
     if cue is None:
         return jsonify(answer)
     if cue.scenario.body is None and cue.scenario.status == 200:  # It only delays or breaks the usual answer.

@@ -4,10 +4,10 @@ import copy
 import secrets
 
 from webapp.mock.models import find_model
-from webapp.mock.prompt import CHARACTERS_PER_TOKEN, THINKING, TOOL_CALLS, Part, text_tokens, written
+from webapp.mock.prompt import CHARACTERS_PER_TOKEN, TOOL_CALLS, Part, text_tokens, written
 from webapp.mock.scenario import Scenario
 from webapp.mock.seals import Chain, encrypted_fields, sign, token_field
-from webapp.protocol.events import Json
+from webapp.protocol.events import THINKING, Json
 
 UNFINISHED_INPUT = "unfinished_input"
 """On a tool call that `max_tokens` cut short: the JSON written so far. It is never sent as a field."""

@@ -1,5 +1,6 @@
 """The API's errors: a status, a type and a message."""
 
+from webapp.protocol import events
 from webapp.protocol.events import Json
 
 BY_STATUS = {
@@ -22,7 +23,8 @@ class ApiError(Exception):
         kind, usual = BY_STATUS.get(status) or BY_STATUS[400 if status < 500 else 500]
         super().__init__(message or usual)
         self.status = status
-        self.body: Json = {"type": "error", "error": {"type": kind, "message": str(self), **fields}}
+        self.body = events.error(kind, str(self))
+        self.body["error"] |= fields
 
 
 def invalid(path: str, problem: str, **fields: object) -> ApiError:

@@ -11,7 +11,6 @@ from webapp.protocol.events import Json
 
 CHARACTERS_PER_TOKEN = 4
 ATTACHMENT_TOKENS = 1500
-THINKING = ("thinking", "redacted_thinking")
 TOOL_CALLS = ("tool_use", "server_tool_use", "mcp_tool_use")
 
 

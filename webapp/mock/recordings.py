@@ -9,18 +9,18 @@ from webapp.protocol.sse import SseParser
 FRAME_END = re.compile(rb"(?<=\n\n)|(?<=\n\r\n)|(?<=\r\r)(?!\n)")
 
 
-class Frame(NamedTuple):
+class RawFrame(NamedTuple):
     data: bytes
     event: Json
     """Empty if the frame is a comment or cannot be read: broken streams are worth replaying too."""
 
 
-def responses_in(recording: bytes) -> list[list[Frame]]:
+def responses_in(recording: bytes) -> list[list[RawFrame]]:
     """One response, unless this is a reply downloaded from Rillet, which has one for each of its rounds."""
-    frames = [Frame(data, _event_in(data)) for data in FRAME_END.split(recording) if data]
+    frames = [RawFrame(data, _event_in(data)) for data in FRAME_END.split(recording) if data]
     if next((frame.event.get("type") for frame in frames if frame.event), None) != "reply_start":
         return [frames]
-    rounds: list[list[Frame]] = [[]]
+    rounds: list[list[RawFrame]] = [[]]
     for frame in frames:
         kind = str(frame.event.get("type"))
         if kind == "reply_round":

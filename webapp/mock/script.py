@@ -10,7 +10,7 @@ from itertools import accumulate
 from webapp.mock import deltas
 from webapp.mock.compose import compose
 from webapp.mock.errors import ApiError, status_of
-from webapp.mock.recordings import Frame, responses_in
+from webapp.mock.recordings import RawFrame, responses_in
 from webapp.mock.scenario import Point, Scenario
 from webapp.protocol import sse
 from webapp.protocol.events import BrokenStream, Json
@@ -20,7 +20,7 @@ from webapp.protocol.fold import MessageFold
 @dataclass
 class Script:
     scenario: Scenario
-    frames: list[Frame]
+    frames: list[RawFrame]
     message: Json | None = None
     """What the frames add up to, or None if they are not a stream."""
 
@@ -49,7 +49,7 @@ class Script:
             sent = place
         yield from self._writes(self.frames[sent:])
 
-    def _writes(self, frames: list[Frame]) -> Iterator[bytes]:
+    def _writes(self, frames: list[RawFrame]) -> Iterator[bytes]:
         size, seed = self.scenario.read_size, self.scenario.seed
         if size is None:
             yield from (frame.data for frame in frames)
@@ -70,7 +70,7 @@ def write_script(scenario: Scenario, request: Json, input_usage: Json, take: int
     if scenario.events is not None:
         return _replay(scenario, _frame(scenario.events))
     if raw is not None:
-        return Script(scenario, [Frame(raw, {})])
+        return Script(scenario, [RawFrame(raw, {})])
     if scenario.status != 200:
         return Script(scenario, [])
     message = compose(scenario, request, input_usage)
@@ -96,11 +96,11 @@ def _whole(message: Json) -> Json:
     return message | {"content": [deltas.finished(block) for block in message["content"]]}
 
 
-def _frame(events: Iterable[Json]) -> list[Frame]:
-    return [Frame(sse.encode(event), event) for event in events]
+def _frame(events: Iterable[Json]) -> list[RawFrame]:
+    return [RawFrame(sse.encode(event), event) for event in events]
 
 
-def _replay(scenario: Scenario, frames: list[Frame]) -> Script:
+def _replay(scenario: Scenario, frames: list[RawFrame]) -> Script:
     fold = MessageFold()
     for frame in frames:
         with contextlib.suppress(BrokenStream):

@@ -9,8 +9,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from webapp.mock.prompt import THINKING, Part, digest, parts
-from webapp.protocol.events import Json
+from webapp.mock.prompt import Part, digest, parts
+from webapp.protocol.events import THINKING, Json
 
 
 class Seal(NamedTuple):

@@ -1,7 +1,7 @@
 """Events as plain dicts, so that types and fields we do not know are kept."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import msgspec
@@ -9,6 +9,7 @@ import msgspec
 Json = dict[str, Any]
 
 STOP_FIELDS = ("stop_reason", "stop_sequence", "stop_details")
+THINKING = ("thinking", "redacted_thinking")  # The types of block.
 MAX_DEPTH = 64  # Near Python's own limit, a value can be read and then fail to be stored.
 SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 ESCAPES = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)
@@ -50,6 +51,11 @@ def well_formed(json_text: str) -> bytes:
 def error(kind: str, message: str) -> Json:
     """A refusal's body, and an `error` event."""
     return {"type": "error", "error": {"type": kind, "message": message}}
+
+
+def text_in(blocks: Iterable[Json]) -> str:
+    """Citations split a sentence over several blocks, so they join with nothing between."""
+    return "".join(block["text"] for block in blocks if block["type"] == "text")
 
 
 def is_tool_call(block: Json) -> bool:

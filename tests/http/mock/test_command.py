@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.docs import DOCS, examples
 from tests.support.mock_requests import post, user
-from webapp.mock.answers import BY_NAME
+from webapp.mock.answers.repertoire import BY_NAME
 from webapp.mock.scenario import Scenario
 from webapp.testing import MockProcess
 from webapp.testing.processes import RILLET, clean_environment

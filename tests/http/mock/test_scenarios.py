@@ -122,6 +122,11 @@ def test_other_routes_can_be_scripted(claude_mock):
     failed, usual = (requests.get(f"{claude_mock.url}/v1/models", headers=HEADERS) for _ in range(2))
     assert (failed.status_code, usual.headers["x-seen"], usual.json()["has_more"]) == (503, "yes", False)
 
+    claude_mock.queue(path=(path := "/v1/messages/count_tokens"), prompt="rain", status=503)
+    counts = ({"model": "any", "messages": [{"role": "user", "content": text}]} for text in ("sun", "rain"))
+    statuses = [requests.post(claude_mock.url + path, json=count, headers=HEADERS).status_code for count in counts]
+    assert statuses == [200, 503]
+
 
 @pytest.mark.parametrize("stream", [True, False])
 def test_delay_pace_and_stall_take_their_time_streamed_or_whole(claude_mock, stream):

@@ -1,78 +1,18 @@
 """What the mock says when nothing is queued: a demo, a scenario named by the prompt, or a greeting."""
 
 import time
-from collections.abc import Callable
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from webapp.mock.answers.texts import read_text
-from webapp.mock.answers.tools import pause_then_finish, search, tell_the_time, tell_the_time_if_able
-from webapp.mock.errors import BY_STATUS
+from webapp.mock.answers.repertoire import BY_NAME, BY_PROMPT, GREETING, HALF_STORY, STORY
 from webapp.mock.models import find_model
-from webapp.mock.prompt import digest, last_prompt
+from webapp.mock.prompt import blocks_of, digest, last_prompt
 from webapp.mock.scenario import Scenario
-from webapp.protocol.events import Json
+from webapp.protocol.events import Json, text_in
 
 PACE = 0.022
 FIRST_TOKEN_DELAY = 0.3
 RETRY_WINDOW = 10  # Seconds within which the same request counts as a retry.
-
-Answer = Scenario | Callable[[Json], Scenario]
-
-
-class DemoPrompt(NamedTuple):
-    title: str
-    text: str
-
-
-STORY = read_text("story")
-MIDWAY = "the first stone that"
-HALF_STORY = STORY[: STORY.index(MIDWAY) + len(MIDWAY)]
-THINK = Scenario(thinking=read_text("puzzle-thinking"), text=read_text("puzzle"))
-
-DEMOS: dict[DemoPrompt, Answer] = {
-    DemoPrompt("Explain with code", "How do server-sent events work? Show me some code."): Scenario(
-        text=read_text("events")
-    ),
-    DemoPrompt("Math and a diagram", "How fast does a stream flow? Give me the math and a diagram."): Scenario(
-        text=read_text("flow")
-    ),
-    DemoPrompt("Think it through", "How can I time 9 minutes with a 4-minute and a 7-minute hourglass?"): THINK,
-    DemoPrompt("Search the web", "Search the web: should I read a stream with EventSource or fetch?"): search,
-    DemoPrompt("Use a tool", "What time is it in Tokyo?"): tell_the_time_if_able,
-}
-DEMO_PROMPTS = list(DEMOS)
-
-BY_NAME: dict[str, Answer] = {
-    "/help": Scenario(text=read_text("help")),
-    "/text": Scenario(text="Rain (雨) falls on the café roof 🌧 and becomes a **rillet**: a very small stream."),
-    "/long": Scenario(text="\n\n---\n\n".join([read_text("events"), read_text("flow"), STORY] * 8)),
-    "/thinking": THINK,
-    "/tool": tell_the_time,
-    "/search": search,
-    "/pause_turn": pause_then_finish,
-    "/drop": Scenario(text=STORY, cut_after=MIDWAY),
-    "/error": Scenario(text=STORY, error_after=MIDWAY),
-    "/stall": Scenario(text=STORY, stall_after=MIDWAY, stall_for=4),
-    "/hang": Scenario(text=STORY, stall_after=MIDWAY),
-    "/overloaded": Scenario(text=STORY),
-    "/refusal": Scenario(
-        stop_reason="refusal",
-        stop_details={"type": "refusal", "category": None, "explanation": "This refusal is scripted."},
-    ),
-    "/stop_sequence": Scenario(text=HALF_STORY, stop_reason="stop_sequence", stop_sequence=" stood"),
-    **{
-        f"/{reason}": Scenario(text=HALF_STORY, stop_reason=reason)
-        for reason in ("max_tokens", "model_context_window_exceeded", "schema_enforcement_failed")
-    },
-    **{
-        f"/{status}": Scenario(status=status, headers={"retry-after": "1"} if status == 429 else {})
-        for status in BY_STATUS
-    },
-}
-BY_PROMPT = {demo.text: answer for demo, answer in DEMOS.items()}
-GREETING = Scenario(text=read_text("greeting"))
 
 
 class Answers:
@@ -106,9 +46,9 @@ class Answers:
 
 def _rest_of_story(request: Json) -> Scenario | None:
     """Whatever follows the story's first half gets its second, so that Continue does continue."""
-    before = [message | {"role": "user"} for message in request["messages"][-2:-1] if message["role"] == "assistant"]
-    if last_prompt({"messages": before}) == HALF_STORY:
-        return Scenario(text="…" + STORY.removeprefix(HALF_STORY).lstrip())
+    match request["messages"]:
+        case [*_, {"role": "assistant", "content": said}, _] if text_in(blocks_of(said)) == HALF_STORY:
+            return Scenario(text="…" + STORY.removeprefix(HALF_STORY).lstrip())
     return None
 
 

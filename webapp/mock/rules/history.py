@@ -4,9 +4,9 @@ from itertools import takewhile
 
 from webapp.mock.errors import ApiError, invalid
 from webapp.mock.models import Model
-from webapp.mock.prompt import THINKING, TOOL_CALLS, Part, parts, turns, with_nested
+from webapp.mock.prompt import TOOL_CALLS, Part, parts, turns, with_nested
 from webapp.mock.seals import Issued, encrypted_fields
-from webapp.protocol.events import Json
+from webapp.protocol.events import THINKING, Json
 
 ONLY_IN = {"tool_result": "user", "image": "user", **dict.fromkeys((*THINKING, *TOOL_CALLS), "assistant")}
 

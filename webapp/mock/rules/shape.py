@@ -112,15 +112,15 @@ BLOCKS = RESULT_CONTENT | {
 
 def check_shape(request: Json, issued_types: Set[str], *, beta: bool, counting: bool) -> None:
     shape = COUNT if counting else CREATE
-    check_fields(request, "", Shape(shape.required, shape.optional | (BETA if beta else {})))
+    _check_fields(request, "", Shape(shape.required, shape.optional | (BETA if beta else {})))
     _check_marker(request, "")
     for field, shapes in (("thinking", THINKING), ("tool_choice", TOOL_CHOICES)):
         if request.get(field) is not None:
             _check_tagged(request[field], f"{field}.", shapes)
-    check_fields(request.get("output_config") or {}, "output_config.", OUTPUT_CONFIG)
+    _check_fields(request.get("output_config") or {}, "output_config.", OUTPUT_CONFIG)
     for index, tool in enumerate(request.get("tools") or ()):
         if is_own_tool(tool):
-            check_fields(tool, f"tools.{index}.", OWN_TOOL)
+            _check_fields(tool, f"tools.{index}.", OWN_TOOL)
         elif not SERVER_TOOL_TYPE.fullmatch(str(tool["type"])):
             raise invalid(f"tools.{index}", f"Input tag {tool['type']!r} is not a type of tool")
         _check_marker(tool, f"tools.{index}.")
@@ -128,7 +128,7 @@ def check_shape(request: Json, issued_types: Set[str], *, beta: bool, counting: 
     # A block of a type that is newer than this table goes back as it came.
     newer = issued_types - BLOCKS.keys()
     for number, message in enumerate(request["messages"]):
-        check_fields(message, f"messages.{number}.", MESSAGE)
+        _check_fields(message, f"messages.{number}.", MESSAGE)
         _check_blocks(message["content"], f"messages.{number}.content.", BLOCKS, newer)
 
 
@@ -136,7 +136,7 @@ def is_own_tool(tool: Json) -> bool:
     return tool.get("type") in (None, "custom")
 
 
-def check_fields(value: Json, path: str, shape: Shape) -> None:
+def _check_fields(value: Json, path: str, shape: Shape) -> None:
     for name in shape.required:
         if name not in value:
             raise invalid(path + name, "Field required")
@@ -159,13 +159,13 @@ def _check_tagged(value: Json, path: str, shapes: dict[str, Shape]) -> None:
         expected = ", ".join(map(repr, shapes))
         problem = f"Input tag {value['type']!r} does not match any of the expected tags: {expected}"
         raise invalid(path.rstrip("."), problem)
-    check_fields(value, path, Shape(shape.required | {"type": str}, shape.optional))
+    _check_fields(value, path, Shape(shape.required | {"type": str}, shape.optional))
 
 
 def _check_marker(value: Json, path: str) -> None:
     if value.get("cache_control") is not None:
-        check_fields({"cache_control": value["cache_control"]}, path, Shape({}, MARKER))
-        check_fields(value["cache_control"], f"{path}cache_control.", CACHE_CONTROL)
+        _check_fields({"cache_control": value["cache_control"]}, path, Shape({}, MARKER))
+        _check_fields(value["cache_control"], f"{path}cache_control.", CACHE_CONTROL)
 
 
 def _check_blocks(

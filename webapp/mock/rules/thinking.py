@@ -1,9 +1,9 @@
 """Thinking goes back as it came, and after everything that it first came after."""
 
 from webapp.mock.errors import invalid
-from webapp.mock.prompt import THINKING, digest, parts
+from webapp.mock.prompt import digest, parts
 from webapp.mock.seals import Chain, Issued, token_of
-from webapp.protocol.events import Json
+from webapp.protocol.events import THINKING, Json
 
 
 def check_thinking(request: Json, issued: Issued) -> None:
