@@ -5,8 +5,6 @@ import json
 import zipfile
 from pathlib import Path
 
-from PIL import Image
-
 from tests.support import forked
 from tests.support.databases import environment_for
 from webapp.testing.calls import PATIENCE
@@ -35,11 +33,6 @@ def frame_files(entries):
     return {
         path: value.encode(errors="replace") if isinstance(value, str) else value for path, value in entries.items()
     }
-
-
-def picture(size=(8, 8), kind="PNG"):
-    Image.linear_gradient("L").resize(size).convert("RGB").save(data := io.BytesIO(), kind)
-    return data.getvalue()
 
 
 def claude_chat(uuid, *texts, **fields):

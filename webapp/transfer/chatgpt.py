@@ -7,10 +7,12 @@ from msgspec import Struct
 
 from webapp.protocol.events import Json
 from webapp.transfer import chatgpt_replies
+from webapp.transfer.attachments import Attachments
 from webapp.transfer.chatgpt_messages import NodeMessage, Reader
-from webapp.transfer.delivery import Member
-from webapp.transfer.foreign import Attachments, Date, Message, assemble, ordered, seconds, turn_id
+from webapp.transfer.dates import Date, seconds
+from webapp.transfer.foreign import Message, assemble, ordered, turn_id
 from webapp.transfer.intake import Intake, derived_id
+from webapp.transfer.parcel import Parcel
 from webapp.transfer.records import Broken, ConversationRecord, ProjectRecord
 from webapp.transfer.report import Flaw
 
@@ -36,7 +38,7 @@ class Chat(Struct):
 
 
 def conversation(
-    fields: Json, intake: Intake, assets: Mapping[str, Member], flaws: set[Flaw], settle: Callable[[str], None]
+    fields: Json, intake: Intake, assets: Mapping[str, Parcel], flaws: set[Flaw], settle: Callable[[str], None]
 ) -> Iterator[ProjectRecord | ConversationRecord]:
     """`settle` stores whatever of a conversation the import still holds back."""
     chat = msgspec.convert(fields, Chat, strict=False)

@@ -9,10 +9,13 @@ from msgspec import Struct
 from webapp.chat.files import MAX_UPLOAD_BYTES
 from webapp.media.kinds import Media, is_image
 from webapp.transfer import chatgpt_markup
-from webapp.transfer.delivery import ASSET_ID, Member
+from webapp.transfer.attachments import Attachments
+from webapp.transfer.dates import Date
+from webapp.transfer.delivery import ASSET_ID
 from webapp.transfer.files import checked
-from webapp.transfer.foreign import Attachments, Date, Message, keyword
+from webapp.transfer.foreign import Message, keyword
 from webapp.transfer.markup import fenced
+from webapp.transfer.parcel import Parcel
 from webapp.transfer.records import Broken
 from webapp.transfer.report import Flaw
 
@@ -69,7 +72,7 @@ class NodeMessage(Struct):
 class Reader:
     """Takes from one conversation's nodes what ChatGPT showed of them."""
 
-    def __init__(self, attachments: Attachments, assets: Mapping[str, Member], flaws: set[Flaw]) -> None:
+    def __init__(self, attachments: Attachments, assets: Mapping[str, Parcel], flaws: set[Flaw]) -> None:
         self._attachments, self._assets, self._flaws = attachments, assets, flaws
         self._drawn_bytes = 0
 

@@ -9,8 +9,10 @@ from msgspec import Struct
 from webapp.protocol.events import Json
 from webapp.store.turns import Tree
 from webapp.transfer.artifacts import Artifacts
+from webapp.transfer.attachments import Attachments
 from webapp.transfer.claude_blocks import add_content
-from webapp.transfer.foreign import Attachments, Date, Message, assemble, keyword, ordered, seconds
+from webapp.transfer.dates import Date, seconds
+from webapp.transfer.foreign import Message, assemble, keyword, ordered
 from webapp.transfer.intake import Intake, derived_id
 from webapp.transfer.records import ConversationRecord, FileRecord, ProjectRecord
 from webapp.transfer.report import Flaw

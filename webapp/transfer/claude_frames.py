@@ -15,10 +15,11 @@ from webapp.media import content
 from webapp.media.kinds import TEXT, Unusable
 from webapp.protocol.events import Json
 from webapp.transfer.artifacts import MOST_CHARS, Artifact
-from webapp.transfer.delivery import Member
-from webapp.transfer.foreign import Date, Message, assemble, seconds
+from webapp.transfer.dates import Date, seconds
+from webapp.transfer.foreign import Message, assemble
 from webapp.transfer.intake import derived_id
 from webapp.transfer.markup import escaped
+from webapp.transfer.parcel import Parcel
 from webapp.transfer.records import Broken, ConversationRecord
 
 PAGE = "page.md"  # A document has only its present text.
@@ -40,22 +41,22 @@ class Frame(Struct):
     updated_at: Date = None
 
 
-def conversation(fields: Json, frames: Mapping[str, Mapping[str, Member]]) -> ConversationRecord:
+def conversation(fields: Json, frames: Mapping[str, Mapping[str, Parcel]]) -> ConversationRecord:
     frame = msgspec.convert(fields, Frame, strict=False)
-    members = frames.get(frame.id, {})
+    parcels = frames.get(frame.id, {})
     versions = {each.id: each for each in sorted(frame.versions or (), key=lambda each: seconds(each.created_at) or 0)}
     active = versions.get(frame.active_version or "") or next(reversed(versions.values()), Version(""))
     title = active.title or "Untitled"
-    files: dict[str, dict[str, Member]] = {active.id: {}}  # It comes first, so it has the room that it needs.
-    for path, member in sorted(members.items(), reverse=True):
+    files: dict[str, dict[str, Parcel]] = {active.id: {}}  # It comes first, so it has the room that it needs.
+    for path, parcel in sorted(parcels.items(), reverse=True):
         if found := VERSION_FILE.fullmatch(path):
-            files.setdefault(found[1], {})[found[2] or "index.html"] = member
+            files.setdefault(found[1], {})[found[2] or "index.html"] = parcel
     reader, replies = _Reader(), []
-    if PAGE in members:
-        text = reader.text(PAGE, members[PAGE], as_code=False)
+    if PAGE in parcels:
+        text = reader.text(PAGE, parcels[PAGE], as_code=False)
         replies.append(_reply(derived_id(text), frame.updated_at, [text]))
     for version_id, its_files in files.items():
-        if texts := [reader.text(name, member) for name, member in sorted(its_files.items())]:
+        if texts := [reader.text(name, parcel) for name, parcel in sorted(its_files.items())]:
             replies.append(_reply(f"version {version_id}", versions.get(version_id, active).created_at, texts))
     if not replies:
         raise Broken("the export does not hold this artifact's files")
@@ -76,13 +77,13 @@ class _Reader:
     def __init__(self) -> None:
         self._room = MOST_CHARS
 
-    def text(self, name: str, member: Member, *, as_code: bool = True) -> str:
+    def text(self, name: str, parcel: Parcel, *, as_code: bool = True) -> str:
         """The file, or a line that says why not."""
         try:
-            if member.size > self._room:
+            if parcel.size > self._room:
                 raise Broken("The artifact is too large.")
-            self._room -= member.size
-            text = _decoded(member.read(content.MAX_TEXT_BYTES))
+            self._room -= parcel.size
+            text = _decoded(parcel.read(content.MAX_TEXT_BYTES))
         except Broken as error:
             return f"[“{escaped(name)}” was not imported. {error}]"
         return Artifact(name, PurePosixPath(name).suffix, text).markdown if as_code else text

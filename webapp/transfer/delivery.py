@@ -6,24 +6,20 @@ import io
 import re
 import tempfile
 import zipfile
-import zlib
-from collections.abc import Callable, Iterator
-from pathlib import Path, PurePosixPath
-from typing import IO, NamedTuple
+from pathlib import Path
+from typing import IO
 
 from webapp.errors import Refusal
 from webapp.transfer.json_items import Unreadable
-from webapp.transfer.records import Broken
+from webapp.transfer.parcel import ZIP_ERRORS, Parcel
 
 MAX_UNPACKED_BYTES = 20_000_000_000
 MAX_RATIO, RATIO_FREE_BYTES = 200, 100_000_000
 MAX_ZIP_DEPTH = 3
 MAX_ENTRIES = 100_000
 MAX_DIRECTORY_BYTES = 20_000_000
-CHUNK_BYTES = 1 << 18
 
 ZIP_START = (b"PK\x03\x04", b"PK\x05\x06")
-ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)
 ASSET_ID = re.compile(r"file[-_][A-Za-z0-9]{6,}")
 # Accounts, sign-ins and the like. They are left unread.
 NOT_CHATS = re.compile(
@@ -32,45 +28,6 @@ NOT_CHATS = re.compile(
     r"|conversation_asset_file_names)\.json$)"
 )
 FRAME_FILE = re.compile(r"/artifacts/([^/]+)/(page\.md|versions/.*[^/])$")
-OWN_NAMES = ("conversations", "projects", "rillet", "artifact.json")
-
-
-class Member(NamedTuple):
-    path: str
-    size: int
-    open: Callable[[], IO[bytes]]
-    chosen: bool = False  # By the user, rather than found in an archive or a folder.
-    zipped: bool = False
-
-    @property
-    def expected(self) -> bool:
-        """Whether it is a problem if this cannot be read."""
-        return self.chosen or self.name.lower().startswith(OWN_NAMES) or self.path.endswith(f"/projects/{self.name}")
-
-    @property
-    def name(self) -> str:
-        return PurePosixPath(self.path).name
-
-    def chunks(self) -> Iterator[bytes]:
-        try:
-            with self.open() as stream:
-                while chunk := stream.read(CHUNK_BYTES):
-                    yield chunk
-        except ZIP_ERRORS as error:
-            raise Unreadable(f"cannot be read ({getattr(error, 'strerror', None) or error})") from error
-
-    def verify(self) -> None:
-        """A zip's checksum comes last, and garbled text that was imported by then would never be replaced."""
-        for _ in self.chunks() if self.zipped else ():
-            pass
-
-    def read(self, most_bytes: int) -> bytes:
-        if self.size > most_bytes:
-            raise Broken(f"It is larger than the limit of {most_bytes / 1e6:g} MB.")
-        try:
-            return b"".join(self.chunks())
-        except Unreadable as error:
-            raise Broken(f"It {error}.") from error
 
 
 class Delivery(contextlib.ExitStack):
@@ -78,9 +35,9 @@ class Delivery(contextlib.ExitStack):
 
     def __init__(self, scratch: Path | None) -> None:
         super().__init__()
-        self.documents: list[Member] = []
-        self.assets: dict[str, Member] = {}  # ChatGPT's uploads and images, by id.
-        self.frames: dict[str, dict[str, Member]] = {}  # The files of claude.ai's artifacts, by id and then path.
+        self.documents: list[Parcel] = []
+        self.assets: dict[str, Parcel] = {}  # ChatGPT's uploads and images, by id.
+        self.frames: dict[str, dict[str, Parcel]] = {}  # The files of claude.ai's artifacts, by id and then path.
         self._scratch = scratch
         self._entries = self._packed_bytes = self._unpacked_bytes = 0
 
@@ -91,7 +48,7 @@ class Delivery(contextlib.ExitStack):
             for inner in filter(Path.is_file, path.rglob("*")):
                 self._packed_bytes += (size := inner.stat().st_size)
                 name = f"{path.resolve().name}/{inner.relative_to(path).as_posix()}"
-                self._sort(Member(name, size, functools.partial(io.FileIO, inner)), depth=0)
+                self._sort(Parcel(name, size, functools.partial(io.FileIO, inner)), depth=0)
         except OSError as error:
             raise Refusal(f"Cannot read {error.filename or path} ({error.strerror or error}).") from error
 
@@ -107,13 +64,13 @@ class Delivery(contextlib.ExitStack):
             self._add_zip(name, file, depth=1)
         else:
             self._count(size)
-            self.documents.append(Member(name, size, lambda: file, chosen=True))
+            self.documents.append(Parcel(name, size, lambda: file, chosen=True))
 
-    def in_order(self) -> list[Member]:
+    def in_order(self) -> list[Parcel]:
         """Projects come before the conversations that may name them, and numbered parts by their numbers."""
 
-        def key(member: Member) -> tuple[bool, str]:
-            return "projects" not in member.path.lower(), re.sub(r"\d+", lambda n: n[0].zfill(9), member.path)
+        def key(parcel: Parcel) -> tuple[bool, str]:
+            return "projects" not in parcel.path.lower(), re.sub(r"\d+", lambda n: n[0].zfill(9), parcel.path)
 
         return sorted(self.documents, key=key)
 
@@ -130,41 +87,41 @@ class Delivery(contextlib.ExitStack):
                 raise Refusal(f"{name} has a password or an unusual compression. Unpack it, and import that.")
             path = entry.filename.replace("\\", "/")
             opener = functools.partial(archive.open, entry)
-            member = Member(f"{name}/{path}", entry.file_size, opener, zipped=True)
+            parcel = Parcel(f"{name}/{path}", entry.file_size, opener, zipped=True)
             try:
                 opener().close()
             except ZIP_ERRORS:  # Its name cannot be trusted, so it may have held conversations.
-                self.documents.append(member._replace(chosen=True))
+                self.documents.append(parcel._replace(chosen=True))
                 self._count_entry()
             else:
-                self._sort(member, depth)
+                self._sort(parcel, depth)
 
-    def _sort(self, member: Member, depth: int) -> None:
+    def _sort(self, parcel: Parcel, depth: int) -> None:
         self._count_entry()
-        path = member.path.lower()
+        path = parcel.path.lower()
         if NOT_CHATS.search(path):
             return
-        if frame := FRAME_FILE.search("/" + member.path):
-            self._count(member.size)
-            self.frames.setdefault(frame[1], {})[frame[2]] = member
-        elif asset_id := ASSET_ID.match(member.name):
-            self.assets[asset_id[0]] = member
+        if frame := FRAME_FILE.search("/" + parcel.path):
+            self._count(parcel.size)
+            self.frames.setdefault(frame[1], {})[frame[2]] = parcel
+        elif asset_id := ASSET_ID.match(parcel.name):
+            self.assets[asset_id[0]] = parcel
         elif path.endswith(".json"):
-            self._count(member.size)
-            self.documents.append(member)
+            self._count(parcel.size)
+            self.documents.append(parcel)
         elif path.endswith((".zip", ".dms")):
-            self._add_zip(member.path, self._seekable(member, depth), depth + 1)
+            self._add_zip(parcel.path, self._seekable(parcel, depth), depth + 1)
 
-    def _seekable(self, member: Member, depth: int) -> IO[bytes]:
+    def _seekable(self, parcel: Parcel, depth: int) -> IO[bytes]:
         if depth == 0:
-            return self.enter_context(member.open())
-        self._count(member.size)
+            return self.enter_context(parcel.open())
+        self._count(parcel.size)
         copy = self.enter_context(tempfile.TemporaryFile(dir=self._scratch))  # noqa: SIM115
         try:
-            copy.writelines(member.chunks())
+            copy.writelines(parcel.chunks())
             copy.flush()
         except (Unreadable, OSError) as error:
-            raise Refusal(f"{member.path} cannot be unpacked: {error}.") from error
+            raise Refusal(f"{parcel.path} cannot be unpacked: {error}.") from error
         return copy
 
     def _count_entry(self) -> None:

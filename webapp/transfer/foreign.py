@@ -1,27 +1,17 @@
-"""What other products' exports have in common: a damaged tree of messages, loose dates, and files that may be gone."""
+"""What other products' exports have in common: a tree of messages, perhaps damaged, that becomes one record."""
 
-import re
 import time
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 
 from webapp.chat.titles import title_from
-from webapp.media.kinds import TEXT
-from webapp.protocol.events import Json
-from webapp.store.files import File
+from webapp.protocol.events import Json, text_in
 from webapp.store.turns import Tree
-from webapp.transfer.files import checked
-from webapp.transfer.intake import Intake, derived_id
-from webapp.transfer.records import Answer, Broken, ConversationRecord, Prompt
+from webapp.transfer.dates import Date, seconds
+from webapp.transfer.intake import derived_id
+from webapp.transfer.records import Answer, ConversationRecord, Prompt
 from webapp.transfer.report import Flaw
 from webapp.transfer.trees import newest_leaf, parents_first
-
-# A conversation takes images and PDFs up to these, which leave room to go on with it on any model.
-MOST_MEDIA_BYTES, MOST_PICTURES = 15_000_000, 80
-
-Date = str | float | None
 
 
 @dataclass
@@ -49,33 +39,7 @@ class Message:
 
     @property
     def text(self) -> str:
-        return "".join(block["text"] for block in self.blocks if block["type"] == "text")
-
-
-class Attachments:
-    """Stores one conversation's files."""
-
-    def __init__(self, intake: Intake, conversation_id: str) -> None:
-        self._intake, self._conversation_id = intake, conversation_id
-        self._media_bytes = self._pictures = 0
-
-    def attach(self, message: Message, key: str, name: str, read: Callable[[], bytes] | None) -> None:
-        """A file that cannot be kept leaves a line in the message, for the reader and for the model."""
-        if read is None:
-            return message.say(f"[The export does not hold the attached file “{name}”.]")
-        file_id = derived_id(self._conversation_id, key)
-        try:
-            self._intake.add_file(file_id, lambda: checked(name, read()), self._take_room)
-        except Broken as error:
-            return message.say(f"[An attached file was not imported. {error}]")
-        return message.files.append(file_id)
-
-    def _take_room(self, file: File) -> None:
-        if file.media_type != TEXT:
-            size, pictures = self._media_bytes + file.size, self._pictures + (file.pages or 1)
-            if size > MOST_MEDIA_BYTES or pictures > MOST_PICTURES:
-                raise Broken(f"“{file.name}” would leave the conversation no room to go on.")
-            self._media_bytes, self._pictures = size, pictures
+        return text_in(self.blocks)
 
 
 def keyword(value: object) -> str:
@@ -90,21 +54,6 @@ def ordered(parents: Tree, flaws: set[Flaw]) -> Tree:
     if any(parents[root] in parents or (parents[root] and len(roots) > 1) for root in roots):
         flaws.add(Flaw.NO_PARENT)
     return tree
-
-
-def seconds(date: Date) -> float | None:
-    """From ISO 8601, which is in UTC unless it says otherwise, or from Unix seconds or milliseconds."""
-    if not date:
-        return None
-    try:
-        if isinstance(date, float) or re.fullmatch(r"\d{9,}(\.\d+)?", date):
-            found = float(date) / (1000 if float(date) >= 1e11 else 1)
-        else:
-            moment = datetime.fromisoformat(date.strip())
-            found = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
-    except ValueError:
-        raise Broken(f"the date {date!r:.50} is neither ISO 8601 nor Unix time") from None
-    return found if 0 < found < 1e11 else None
 
 
 def turn_id(conversation_id: str, message_id: str) -> str:

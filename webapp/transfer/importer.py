@@ -8,10 +8,11 @@ from pathlib import PurePosixPath
 from webapp.chat.titles import title_from
 from webapp.errors import Refusal
 from webapp.transfer import json_items
-from webapp.transfer.delivery import Delivery, Member
+from webapp.transfer.delivery import Delivery
 from webapp.transfer.installation import Installation
 from webapp.transfer.intake import Intake
 from webapp.transfer.items import Items
+from webapp.transfer.parcel import Parcel
 from webapp.transfer.records import Broken
 from webapp.transfer.report import Report, Tally
 from webapp.transfer.writer import Writer
@@ -53,7 +54,7 @@ class Importer:
             raise Refusal(" ".join(causes[:3]) or self._why_nothing)
         return self._tally.close()
 
-    def _read(self, document: Member) -> None:
+    def _read(self, document: Parcel) -> None:
         """Whatever else lies in an archive is passed over in silence; an export's own file never is."""
         is_export, position = False, 0
         strangers: list[tuple[str, object]] = []

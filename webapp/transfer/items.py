@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from webapp.errors import Refusal
 from webapp.protocol.events import Json
-from webapp.transfer import chatgpt, claude, files, frames, records
+from webapp.transfer import chatgpt, claude, claude_frames, files, own
 from webapp.transfer.delivery import Delivery
 from webapp.transfer.installation import Installation
 from webapp.transfer.intake import Intake
@@ -58,7 +58,7 @@ class Items:
     def _convert(self, item: Any, flaws: set[Flaw]) -> Iterable[AnyRecord] | None:
         match item:
             case {"rillet": _, "type": _}:
-                return [records.read(item)]
+                return [own.read(item)]
             case {"chat_messages": _}:
                 return [claude.conversation(item, self.intake, flaws)]
             case {"mapping": _}:
@@ -66,7 +66,7 @@ class Items:
             case {"uuid": _, "prompt_template": _} | {"uuid": _, "docs": _}:
                 return claude.project(item)
             case {"id": _, "versions": _, "kind": _}:
-                return [frames.conversation(item, self.delivery.frames)]
+                return [claude_frames.conversation(item, self.delivery.frames)]
             case {"uuid": _, "project": _, "messages": _}:
                 raise Broken("Rillet does not import the chats of Claude Design")
         return None

@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 import ijson
 
 from webapp.protocol.events import Json, well_formed
-from webapp.transfer.records import MAX_RECORD_BYTES, Broken, opens_a_record
+from webapp.transfer.own import MAX_RECORD_BYTES, opens_a_record
+from webapp.transfer.records import Broken
 
 
 class Limits(NamedTuple):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import sqlalchemy as sa
 
+from webapp.protocol.events import is_tool_call
 from webapp.store import files, turns
 from webapp.store.conversations import Conversation
 from webapp.transfer.export import read_turns
@@ -42,7 +43,7 @@ def _answer(answer: Answer) -> Iterator[str]:
             continue
         yield _closed(run)
         run = ""
-        if block["type"].endswith("tool_use"):
+        if is_tool_call(block):
             yield f"*Used the tool {escaped(str(block.get('name')))}.*"
     yield _closed(run)
     if sources:

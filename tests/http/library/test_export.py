@@ -4,10 +4,12 @@ import json
 import stat
 
 import pytest
+from PIL import Image
 
 from tests.support.api import until
-from tests.support.exports import picture, run_rillet
+from tests.support.exports import run_rillet
 from tests.support.library import Library
+from tests.support.samples import saved
 
 TABLES = {
     "conversations": "id, title, settings, leaf_id, created_at, updated_at, pinned, archived, project_id",
@@ -27,7 +29,8 @@ def test_export_and_import_into_an_empty_store_lose_nothing(start_rillet, claude
     original.call("PUT", "/upstream", json={"key": "sk-ant-saved-secret"})
     guide = original.upload("guide.md", "Écoute".encode())
     project = original.call("POST", "/projects", json={"name": "Pond", "instructions": "Brief.", "files": [guide]})
-    photos = [original.upload(f"photo.{kind}", picture((2400, 30), kind)) for kind in ("JPEG", "PNG", "WEBP", "GIF")]
+    shades = Image.linear_gradient("L").resize((2400, 30)).convert("RGB")  # Encoding it again would change it.
+    photos = [original.upload(f"photo.{kind}", saved(shades, kind)) for kind in ("JPEG", "PNG", "WEBP", "GIF")]
     claude_mock.queue("First 🌧 nul\0", thinking="Hm.")
     first = original.ask("Look", files=photos, project_id=project["id"], settings={"system": "Kind.", "effort": "low"})
     chat = first["conversation_id"]

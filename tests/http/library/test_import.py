@@ -3,8 +3,9 @@
 import json
 
 from tests.support.api import text_of, until
-from tests.support.exports import claude_chat, encoded, picture, run_rillet, sample, zipped
+from tests.support.exports import claude_chat, encoded, run_rillet, sample, zipped
 from tests.support.library import Library, blocks_of
+from tests.support.samples import picture
 
 
 def counts(report):

@@ -6,10 +6,11 @@ import zipfile
 
 import pytest
 
-from tests.support.exports import SAMPLES, claude_chat, encoded, picture, sample, zipped
+from tests.support.exports import SAMPLES, claude_chat, encoded, sample, zipped
 from tests.support.importing import Store, counts
+from tests.support.samples import picture
 from webapp.errors import Refusal
-from webapp.transfer import delivery, foreign, json_items
+from webapp.transfer import attachments, delivery, json_items, parcel
 
 CLAUDE = (SAMPLES / "claude.json").read_text("utf-8")
 PACKAGINGS = {
@@ -51,7 +52,7 @@ def test_cycles_missing_parents_and_long_chains_lose_no_message(store):
 
 @pytest.mark.parametrize("chunk_bytes", [5, 7, 1000])
 def test_half_surrogates_and_nul_survive_any_cut(store, monkeypatch, chunk_bytes):
-    monkeypatch.setattr(delivery, "CHUNK_BYTES", chunk_bytes)
+    monkeypatch.setattr(parcel, "CHUNK_BYTES", chunk_bytes)
     store.import_(claude_chat("a", 'hi\ud83d "\udc00" 🌧 \\ud83d nul\0', name="cut\0\ud83d"))
     assert store.branch("cut \ufffd") == ['hi\ufffd "\ufffd" 🌧 \\ud83d nul\0']
 
@@ -105,7 +106,7 @@ def test_a_number_beyond_64_bits_is_kept_exactly(store):
 
 @pytest.mark.parametrize(("old", "new"), [(b"Peat", b"Meat"), (b"-001.json", b"-001.jsom")])
 def test_a_part_of_a_zip_that_is_garbled_is_reported_and_none_of_it_is_kept(store, monkeypatch, old, new):
-    monkeypatch.setattr(delivery, "CHUNK_BYTES", 100)
+    monkeypatch.setattr(parcel, "CHUNK_BYTES", 100)
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
         archive.writestr("conversations-000.json", encoded([claude_chat("whole", "Hi")]))
         archive.writestr("conversations-001.json", encoded([claude_chat("a", "Peat"), claude_chat("b", "x" * 9000)]))
@@ -170,7 +171,7 @@ def test_an_archive_past_a_limit_is_refused(store, monkeypatch, limit):
 
 
 def test_images_stop_where_the_conversation_could_not_go_on(store, monkeypatch):
-    monkeypatch.setattr(foreign, "MOST_PICTURES", 1)
+    monkeypatch.setattr(attachments, "MOST_PICTURES", 1)
     chats = sample("chatgpt")
     chats[0]["mapping"]["ask"]["message"]["metadata"]["attachments"].append({"id": "file-Second1", "name": "b.png"})
     store.import_(

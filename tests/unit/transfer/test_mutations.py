@@ -10,8 +10,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support.exports import claude_chat, frame_files, picture, sample, zipped
+from tests.support.exports import claude_chat, frame_files, sample, zipped
 from tests.support.importing import Store
+from tests.support.samples import picture
 from tests.unit.transfer.mutations import damaged, mutate, places
 from webapp.chat import conversations, listing, requests
 from webapp.errors import Refusal
