@@ -1,7 +1,7 @@
-"""An MCP server of the handshake era that says things which the SDK's own server never would.
+"""An MCP server that says things which the SDK's own server never would.
 
-With the argument `toolless` it has no tools, and with `modern` it speaks only the protocol without a handshake.
-A further argument then names its one tool.
+It is of the handshake era. With the argument `toolless` it has no tools, and with `modern` it speaks only
+the protocol without a handshake. A further argument then names its one tool.
 """
 
 import json

@@ -1,12 +1,6 @@
-"""Following a reply that calls tools, and setting up the servers behind them."""
+"""Following a reply that calls tools."""
 
 import json
-import subprocess
-import sys
-from contextlib import contextmanager
-from pathlib import Path
-
-MCP_SERVER = str(Path(__file__).with_name("mcp_server.py"))
 
 
 class LiveReply:
@@ -76,24 +70,3 @@ def run_once(library, mock, tool_call):
     LiveReply.ask(library).answer().end()
     [result] = results_sent(mock)
     return result
-
-
-def configure(data_dir, mode=0o600, **servers):
-    path = data_dir / "mcp.json"
-    path.write_text(json.dumps({"mcpServers": servers}))
-    path.chmod(mode)
-    return path
-
-
-def stdio_server(folder, **fields):
-    return {"command": sys.executable, "args": [MCP_SERVER, str(folder)], **fields}
-
-
-@contextmanager
-def http_server(folder, port=0):
-    """Yields its port."""
-    with subprocess.Popen([sys.executable, MCP_SERVER, folder, str(port)], stdout=subprocess.PIPE) as process:
-        try:
-            yield int(process.stdout.readline())
-        finally:
-            process.kill()

@@ -9,7 +9,8 @@ import msgspec
 import sqlalchemy as sa
 from msgspec import Meta
 
-from webapp.accounts.members import is_active, required_line
+from webapp.accounts.members import is_active
+from webapp.accounts.names import required_line
 from webapp.accounts.sessions import DAY
 from webapp.accounts.tokens import digest
 from webapp.errors import Refusal

@@ -6,6 +6,7 @@ import msgspec
 import sqlalchemy as sa
 
 from webapp.accounts import members, passwords, sessions
+from webapp.accounts.names import one_line
 from webapp.accounts.sessions import DAY
 from webapp.accounts.tokens import digest, new_token
 from webapp.errors import Refusal
@@ -35,7 +36,7 @@ def for_setup(database: Database) -> Json | None:
 
 def invite(database: Database, issuer_id: str, invitation: Invitation) -> Json:
     with members.changing(database) as connection:
-        note = members.one_line(invitation.note, "A note")
+        note = one_line(invitation.note, "A note")
         return _issue(connection, "invitation", issuer_id=issuer_id, note=note)
 
 

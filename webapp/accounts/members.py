@@ -2,13 +2,13 @@
 
 import contextlib
 import time
-import unicodedata
 from collections.abc import Collection, Iterator
 
 import msgspec
 import sqlalchemy as sa
 from msgspec import UNSET, UnsetType
 
+from webapp.accounts.names import folded, required_line
 from webapp.errors import Refusal
 from webapp.store import links, members, running, sessions
 from webapp.store.columns import new_id
@@ -17,7 +17,6 @@ from webapp.store.locks import exclusively
 from webapp.store.members import Member
 
 LOCAL_OWNER = "local"  # Owns everything while there is no account, and is the first account's id.
-MAX_NAME_CHARS = 100
 
 
 class Changes(msgspec.Struct, forbid_unknown_fields=True):
@@ -40,24 +39,6 @@ def is_active(connection: sa.Connection, owner_id: str) -> bool:
 
 def still_active(connection: sa.Connection, owner_ids: Collection[str]) -> Collection[str]:
     return [owner_id for owner_id in owner_ids if is_active(connection, owner_id)]
-
-
-def folded(name: str) -> str:
-    """Letter case, spacing and the encoding of accents do not tell two names apart."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
-
-
-def one_line(text: str, what: str) -> str:
-    text = " ".join(text.split())
-    if len(text) > MAX_NAME_CHARS or not text.isprintable():
-        raise Refusal(f"{what} can have up to {MAX_NAME_CHARS} characters, all of them visible.")
-    return text
-
-
-def required_line(text: str, what: str) -> str:
-    if not (text := one_line(text, what)):
-        raise Refusal(f"{what} cannot be empty.")
-    return text
 
 
 def free_name(connection: sa.Connection, name: str) -> str:

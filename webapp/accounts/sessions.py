@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import msgspec
 import sqlalchemy as sa
 
-from webapp.accounts import limits, members, passwords
+from webapp.accounts import limits, members, names, passwords
 from webapp.accounts.tokens import digest, new_token
 from webapp.errors import Refusal
 from webapp.store import members as stored_members
@@ -80,8 +80,8 @@ def _proven(
     database: Database, credentials: Credentials, address: str, wrong: Refusal
 ) -> Iterator[tuple[sa.Connection, Member]]:
     """A transaction in which the password is known to be the member's."""
-    name = credentials.name[: 10 * members.MAX_NAME_CHARS]
-    subject = digest(members.folded(name))  # Hashed, since people type passwords into the wrong field.
+    name = credentials.name[: 10 * names.MAX_NAME_CHARS]
+    subject = digest(names.folded(name))  # Hashed, since people type passwords into the wrong field.
     guesses = {
         f"guess:{address}": GUESSES_FROM_ADDRESS,
         f"guess:{subject}": GUESSES_AT_NAME,

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from webapp.chat import attachments, errands, naming, options, projects, requests, tool_use
+from webapp.chat import attachments, errands, model_titles, options, projects, requests, tool_use
 from webapp.chat.options import Options
 from webapp.chat.policy import ChatPolicy
 from webapp.chat.question import Question, add_turns, conversation_for
@@ -75,7 +75,9 @@ class Chat:
             )
             retitle = None
             if not question.conversation_id:
-                retitle = naming.suggest(connection, self._database, self.errand, place.reply, model.id, question.text)
+                retitle = model_titles.suggest(
+                    connection, self._database, self.errand, place.reply, model.id, question.text
+                )
             return Plan(place.reply, request, policy, place.opening | {"model": model.id}, meter, beside=retitle)
 
         return self._replies.start(owner_id, idempotency_key, plan)

@@ -46,11 +46,10 @@ def offered_tools(request: Json) -> list[str]:
 
 def load_branch(connection: sa.Connection, reply: Reply, request: Json) -> list[Exchange]:
     """The exchanges up to and including this reply's. The project's files go ahead of the first prompt's own."""
-
     branch: list[Exchange] = []
 
     def exchange(prompt: Json) -> Exchange:
-        file_ids = [*(() if branch else request["project_files"]), *prompt.get("files", ())]
+        file_ids = [*(() if branch else request["project_files"]), *prompt["files"]]
         blocks = attachments.blocks(connection, reply.owner_id, file_ids, documents=request["documents"])
         return Exchange(prompt["text"], blocks)
 
@@ -61,7 +60,7 @@ def load_branch(connection: sa.Connection, reply: Reply, request: Json) -> list[
             branch.append(exchange(turn.content))
         elif branch:
             # An import may hold two replies in a row.
-            asked = exchange({"text": ""}) if branch[-1].outcome else branch.pop()
+            asked = exchange({"text": "", "files": []}) if branch[-1].outcome else branch.pop()
             branch.append(replace(_asked_with(asked, turn.request or {}), outcome=turn.outcome or {}))
     return branch
 

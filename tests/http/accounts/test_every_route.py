@@ -86,7 +86,7 @@ ROUTES = {
     "POST /v1/messages": Route("key"),
     "POST /v1/messages/count_tokens": Route("key"),
     "GET /v1/models": Route("key"),
-    "GET /v1/models/<_model>": Route("key"),
+    "GET /v1/models/<model>": Route("key"),
     "GET /v1/replies/<reply_id>/events": Route("key"),
     "POST /v1/replies/<reply_id>/stop": Route("key"),
 }

@@ -4,7 +4,8 @@ import pytest
 
 from tests.support.accounts import PASSWORD, is_cut_off, join, new_name, sign_in, sql, team
 from tests.support.api import workers_of
-from tests.support.tools import call, configure, results_sent, stdio_server
+from tests.support.mcp_config import configure, stdio_server
+from tests.support.tools import call, results_sent
 
 
 def use(api, link, **fields):

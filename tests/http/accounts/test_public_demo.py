@@ -3,7 +3,7 @@ import pytest
 from tests.support.accounts import Person, cookie_from, sql
 from tests.support.api import Api, until
 from tests.support.databases import stored_anywhere
-from tests.support.tools import configure
+from tests.support.mcp_config import configure
 
 
 @pytest.fixture

@@ -1,23 +1,13 @@
 """Chats go on whatever becomes of a server or of mcp.json."""
 
 import json
-import sys
 
 import psutil
 import pytest
 
 from tests.support.library import Library
-from tests.support.tools import (
-    MCP_SERVER,
-    LiveReply,
-    call,
-    configure,
-    http_server,
-    results_sent,
-    run_once,
-    stdio_server,
-    text_of,
-)
+from tests.support.mcp_config import configure, http_server, odd_server, stdio_server
+from tests.support.tools import LiveReply, call, results_sent, run_once, text_of
 from webapp.testing import RilletProcess
 
 
@@ -30,10 +20,6 @@ def library(start_rillet):
 def shared_library(claude_mock_server, tmp_path_factory):
     with RilletProcess(tmp_path_factory.mktemp("rillet"), env=claude_mock_server.env) as server:
         yield Library(server)
-
-
-def odd_server(*arguments):
-    return {"command": sys.executable, "args": [MCP_SERVER.replace("mcp_server.py", "old_mcp_server.py"), *arguments]}
 
 
 def server_process(library, mock):

@@ -10,16 +10,8 @@ from PIL import Image
 
 from tests.support.api import each_worker, until
 from tests.support.library import Library
-from tests.support.tools import (
-    LiveReply,
-    call,
-    configure,
-    http_server,
-    results_sent,
-    run_once,
-    stdio_server,
-    text_of,
-)
+from tests.support.mcp_config import configure, http_server, stdio_server
+from tests.support.tools import LiveReply, call, results_sent, run_once, text_of
 from webapp.testing import RilletProcess
 
 both_transports = pytest.mark.parametrize("server", ["local", "remote"])

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support.tools import configure
+from tests.support.mcp_config import configure
 from webapp.tools import config
 from webapp.tools.config import ServerConfig
 

@@ -38,9 +38,9 @@ def create_message() -> flask.Response:
 
 @blueprint.post("/messages/count_tokens")
 @blueprint.get("/models")
-@blueprint.get("/models/<_model>")
-def look_up(_model: str = "") -> flask.Response:
-    if not _model.strip(".") and _model:
+@blueprint.get("/models/<model>")
+def look_up(model: str | None = None) -> flask.Response:
+    if model and not model.strip("."):
         flask.abort(404)  # As a path, it would lead out of /v1/models.
     return _sent(services().gateway.look_up(_caller(), _as_it_came()))
 
