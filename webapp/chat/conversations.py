@@ -40,7 +40,8 @@ def _read(database: Database, owner_id: str, conversation_id: str, last: int | N
         conversation = conversations.get(connection, owner_id, conversation_id)
         parents = turns.tree_above(connection, conversation.id, conversation.leaf_id, last)
         shown = turns.load(connection, turns.path_to(parents, conversation.leaf_id))
-        attached = files.find(connection, owner_id, file_ids_in(shown))
+        file_ids = [file_id for turn in shown if turn.content for file_id in turn.content["files"]]
+        attached = files.find(connection, owner_id, file_ids)
         cost = conversations.cost(connection, conversation)
     children = _children(parents)
     return {name: getattr(conversation, name) for name in SHOWN} | {
@@ -63,10 +64,6 @@ def change(database: Database, owner_id: str, conversation_id: str, changes: Cha
             turn = turns.get(connection, conversation.id, turn_id)
             fields["leaf_id"] = lines.leaf_through(connection, conversation.id, turn.id, conversation.leaf_id)
         conversations.update(connection, conversation, **fields)
-
-
-def file_ids_in(some_turns: list[Turn]) -> list[str]:
-    return [file_id for turn in some_turns if turn.content for file_id in turn.content["files"]]
 
 
 def _children(parents: Tree) -> dict[str | None, list[str]]:

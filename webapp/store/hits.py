@@ -16,7 +16,7 @@ from webapp.store.schema import conversations
 from webapp.store.schema import search_entries as entries
 
 NEARBY, STEP = 120, 40  # The most conversations that are tried, and how many at a time.
-LATEST = 20  # The entries of each that are tried before its older ones.
+LATEST = 50  # The entries of each that are tried before its older ones.
 
 Condition = sa.ColumnElement[bool]
 Hits = dict[str, str | None]  # By conversation: the latest turn that matches, or None for the title.

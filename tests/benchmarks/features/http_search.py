@@ -19,7 +19,6 @@ def search(site, query):
 def searching(name, query):
     @feature(f"Search: {name}")
     def _(site):
-        site.fill_a_part()
         for path in OUTSIZE:
             site.fetch("DELETE", path)
         try:

@@ -15,6 +15,7 @@ from webapp.store.fulltext.sqlite import PART_BITS
 from webapp.testing import MockProcess, RilletProcess
 
 BYSTANDER_SECONDS = 0.015
+HEAD_START_SECONDS = 0.03  # Else the other member's own request would be much of a short time, and none of a shorter.
 
 
 class Site:
@@ -41,7 +42,7 @@ class Site:
         return f"chat-{number}"
 
     def fill_a_part(self):
-        """SQLite searches and rewrites its index by whole parts, and the small store fills only a quarter of one.
+        """SQLite rewrites its index by whole parts, and the small store fills only a quarter of one.
 
         So another member adds a part's worth of turns, and what is compared is one full part with 28.
         """
@@ -79,7 +80,7 @@ class Site:
         waits, over = [], threading.Event()
 
         def keep_writing():
-            while not over.wait(BYSTANDER_SECONDS):
+            while not over.wait(BYSTANDER_SECONDS if waits else HEAD_START_SECONDS):
                 asked = time.perf_counter()
                 self.fetch("PATCH", "/api/preferences", {"model_titles": False}, self._bystander)
                 waits.append(1000 * (time.perf_counter() - asked))

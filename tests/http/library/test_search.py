@@ -144,7 +144,7 @@ def test_pages_of_results_are_whole_and_in_order_however_common_the_word(start_r
 
     def texts(number):
         """Some go on for long after their last hit."""
-        return [f"Hello {words(number, 1)}", f"Again {words(number, 1)}", *["More"] * 24 * (number % 28 == 0)]
+        return [f"Hello {words(number, 1)}", f"Again {words(number, 1)}", *["More"] * 54 * (number % 28 == 0)]
 
     library.import_(json.dumps([conversation_of(f"{n} {words(n, 5)}", texts(n), days_ago=n) for n in numbers]))
     library.delete(library.listed(q="140")[0]["id"])

@@ -4,6 +4,7 @@ To make FTS5 forget a word, its whole table has to be written again. In parts, t
 """
 
 import contextlib
+import functools
 import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
@@ -92,6 +93,7 @@ def _purge_a_part(batches: Batches) -> bool:
     return True
 
 
+@functools.cache
 def _part(number: int) -> Fts5:
     return Fts5(f"search_words_{number}")
 
