@@ -64,9 +64,10 @@ function usageButton(summary) {
 function breakdown(summary) {
   const { cost, cache_read_tokens: read = 0, cache_write_tokens: written = 0, web_searches = 0 } = summary;
   const popover = clone("reply-usage");
+  const decimals = cost && cost.total < 0.01 ? 6 : 4; // Or the parts of a small sum would not add up to it.
   /** @param {string} name @param {string} count @param {number} [dollars] */
   const row = (name, count, dollars) => {
-    const cells = dollars === undefined ? [count] : [count, `$${dollars.toFixed(4)}`];
+    const cells = dollars === undefined ? [count] : [count, `$${dollars.toFixed(decimals)}`];
     return element(
       "tr",
       {},
