@@ -72,6 +72,8 @@ def test_an_administrator_invites_resets_and_disables(page, chat, admin, new_con
     assert_accessible(guest)
     enter(guest, "Bo")
     ChatPage(guest, chat.url).ask("Hello")
+    guest.goto(f"{chat.url}/members")
+    expect(guest.get_by_role("link", name="Go to the chat")).to_have_attribute("href", "/")
 
     page.reload()
     choose(page, "Bo", "Make a password reset link")

@@ -82,7 +82,8 @@ def test_on_a_phone_nothing_overflows_and_enter_breaks_the_line(phone, claude_mo
     phone.wait()
     expect(page.locator("#usage")).to_contain_text("$")
     assert page.locator("#title").bounding_box()["width"] > 360 / 3
-    button(page, "Edit").tap()
+    button(page, "Edit").dispatch_event("click")  # From the end of the conversation, as ↑ does.
+    expect(page.locator(".turn-editor")).to_be_in_viewport(ratio=0.99)
     assert page.evaluate(OVERFLOWING) == []
     assert page.locator("#scroller").evaluate("scroller => scroller.scrollWidth <= scroller.clientWidth")
     assert_accessible(page)

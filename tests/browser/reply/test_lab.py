@@ -156,3 +156,12 @@ def test_each_button_breaks_the_stream_and_it_recovers(context, rillet, claude_m
             expect(page.get_by_role("button", name=button)).to_be_focused()
             expect(page.get_by_test_id("reply-text")).to_contain_text("On the server")
     assert claude_mock.requests() == []
+
+
+def test_each_bench_fits_on_a_phone(lab):
+    lab.page.set_viewport_size({"width": 390, "height": 844})
+    for bench, count in [("Race", 2), ("Bytes to pixels", 4), ("Break it", 2)]:
+        go_to(lab, bench)
+        panels = lab.locator(".panel:visible")
+        expect(panels).to_have_count(count)
+        expect(panels.last).to_be_in_viewport(ratio=0.99)
