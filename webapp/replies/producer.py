@@ -139,12 +139,13 @@ class Producer:
 
     def _read(self, answer: Answer) -> None:
         try:
-            turn_ends = 0.0
+            turn_ends, turn_events = 0.0, 0
             for frames in stream.frames_by_read(answer):
                 self._silent_seconds = 0
                 now = time.monotonic()
                 if now > turn_ends:  # Before relaying, so that what arrives meanwhile joins the same write.
-                    turn_ends = self._pace.give_way()
+                    turn_ends, turn_events = self._pace.give_way(turn_events), 0
+                turn_events += len(frames)
                 ms = int(1000 * (now - self._began))
                 for frame in frames:
                     if self._relay(frame, ms, answer) == "message_stop":
