@@ -28,6 +28,8 @@ _ENTRIES = sa.select(entries).join_from(conversations, entries)
 _TITLES = _ENTRIES.where(entries.c.turn_id.is_(None))
 _LATEST = _ENTRIES.where(entries.c.id > sa.func.coalesce(_last_older, 0))
 _OLDER = _ENTRIES.where(entries.c.id <= _last_older)
+_BY_IDS = sa.select(entries).where(entries.c.id.in_(sa.bindparam("ids", expanding=True)))
+_LAST_ENTRY = sa.func.max(entries.c.id).label("entry_id")
 _NEWEST = sa.select(conversations.c.id).order_by(conversations.c.updated_at.desc(), conversations.c.id.desc())
 
 
@@ -77,13 +79,11 @@ class _Search(ABC):
         """Without a join, for which either database would go through all of the owner's conversations."""
         its_id = entries.c.conversation_id
         when = sa.select(conversations.c.updated_at).where(conversations.c.id == its_id, wanted).label("updated_at")
-        hits = self.all_conversations().add_columns(sa.func.max(entries.c.id).label("entry_id"), when).group_by(its_id)
-        page = hits.order_by(when.desc().nulls_last(), its_id.desc()).limit(count).subquery()
-        query = sa.select(*_own.c["conversation_id", "turn_id"]).join(page, page.c.entry_id == _own.c.id)
-        query = query.where(page.c.updated_at.is_not(None)).order_by(
-            page.c.updated_at.desc(), _own.c.conversation_id.desc()
-        )
-        return {row.conversation_id: row.turn_id for row in self._connection.execute(query)}
+        hits = self.all_conversations().add_columns(when, _LAST_ENTRY).group_by(its_id)
+        rows = self._connection.execute(hits.order_by(when.desc().nulls_last(), its_id.desc()).limit(count))
+        page = {row.conversation_id: row.entry_id for row in rows if row.updated_at is not None}
+        turn_ids = {row.id: row.turn_id for row in self._connection.execute(_BY_IDS, {"ids": list(page.values())})}
+        return {conversation_id: turn_ids[entry_id] for conversation_id, entry_id in page.items()}
 
 
 class InTitles(_Search):

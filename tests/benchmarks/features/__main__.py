@@ -109,4 +109,5 @@ def main():
     print("\nNothing grew faster than its job.")
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -29,9 +29,10 @@ def snippet(text: str, pattern: re.Pattern[str], *, markdown: bool = False) -> l
     """Pieces of `{"text", "match"}`."""
     whole = unicodedata.normalize("NFC", text)
     left, right = _passage(whole, pattern)
-    if not (markdown and (spans := _first_spans(text := without_marks(whole, left, right), pattern))):
-        # Also for a hit that only the source shows, as in a link's address.
-        spans = _first_spans(text := whole[left:right], pattern)
+    text = without_marks(whole, left, right) if markdown else ""
+    if not (spans := _first_spans(text, pattern)):  # Also for a hit that only the source shows, as in a link's address.
+        text = whole[left:right]
+        spans = _first_spans(text, pattern)
     first = spans[0][0] if spans else 0
     start = max(0, first - LEAD_CHARS)
     if start and (space := re.search(r"\s+", text[start:first])):
