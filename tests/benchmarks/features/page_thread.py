@@ -33,8 +33,8 @@ def until_first_word(site):
     site.tab.page.wait_for_function("selector => !document.querySelector(selector)", arg=STREAMING[0])
 
 
-def opening(name, chat):
-    @feature(name)
+def opening(name, chat, *grows_with):
+    @feature(name, *grows_with)
     def _(site):
         page = site.tab.open("/")
         with site.tab.timing(END, LOADING):
@@ -44,7 +44,7 @@ def opening(name, chat):
 feature("Load the chat")(lambda site: site.tab.time_load("/", ["#conversations .row"], ["#message"]))
 feature("Load a long conversation")(lambda site: site.tab.time_load("/c/long", END, ["#message"]))
 opening("Open a long conversation", "long")
-opening("Open a long reply", "essay")
+opening("Open a long reply", "essay", "tokens")  # All of it is drawn.
 opening("Open a conversation with files", "attached")
 
 

@@ -8,36 +8,48 @@ const LEVELS = 3;
 /** @type {WeakMap<Element, number>} */
 const turnsIn = new WeakMap();
 
-/** @param {Element} thread @param {"append" | "prepend"} side @param {Element} turn */
-export function addTurn(thread, side, turn) {
-  let parent = thread;
-  for (let level = LEVELS; level > 0; level--) {
-    const edge = side === "append" ? parent.lastElementChild : parent.firstElementChild;
-    const hasRoom = edge && Number(turnsIn.get(edge)) < GROUP_SIZE ** level;
-    const group = hasRoom ? edge : element("div", { className: "turn-group" });
-    if (group !== edge) parent[side](group);
-    count(group, 1);
-    parent = group;
+/** @param {Element} thread @param {"append" | "prepend"} side @param {Element[]} turns Nearest first. */
+export function addTurns(thread, side, turns) {
+  /** @type {Set<Element>} */
+  const changed = new Set();
+  for (const turn of turns) {
+    let parent = thread;
+    for (let level = LEVELS; level > 0; level--) {
+      const edge = side === "append" ? parent.lastElementChild : parent.firstElementChild;
+      const hasRoom = edge && Number(turnsIn.get(edge)) < GROUP_SIZE ** level;
+      const group = hasRoom ? edge : element("div", { className: "turn-group" });
+      if (group !== edge) parent[side](group);
+      changed.add(count(group, 1));
+      parent = group;
+    }
+    parent[side](turn);
   }
-  parent[side](turn);
+  changed.forEach(resize);
 }
 
-/** @param {Element} turn */
-export function removeTurn(turn) {
-  let group = turn.parentElement;
-  turn.remove();
-  while (group && turnsIn.has(group)) {
-    const { parentElement } = group;
-    if (count(group, -1) === 0) group.remove();
-    group = parentElement;
+/** @param {Element[]} turns */
+export function removeTurns(turns) {
+  /** @type {Set<Element>} */
+  const changed = new Set();
+  for (const turn of turns) {
+    for (let group = turn.parentElement; group && turnsIn.has(group); group = group.parentElement) {
+      changed.add(count(group, -1));
+    }
+    turn.remove();
   }
+  changed.forEach(resize);
 }
 
 /** @param {Element} group @param {number} change */
 function count(group, change) {
-  const turns = (turnsIn.get(group) ?? 0) + change;
-  turnsIn.set(group, turns);
+  turnsIn.set(group, (turnsIn.get(group) ?? 0) + change);
+  return group;
+}
+
+/** @param {Element} group */
+function resize(group) {
+  const turns = turnsIn.get(group);
+  if (!turns) return group.remove();
   const { style } = /** @type {HTMLElement} */ (group);
   style.containIntrinsicBlockSize = `auto calc(${turns} * var(--turn-guess))`;
-  return turns;
 }

@@ -3,7 +3,7 @@ import { closest, find } from "../../ui/dom.js";
 import { Signal } from "../../ui/signal.js";
 import { keepingFocus } from "../focus.js";
 import { bringIconsBack, putIconsAway } from "./far-icons.js";
-import { addTurn, removeTurn } from "./groups.js";
+import { addTurns, removeTurns } from "./groups.js";
 import { TurnView } from "./turn-view.js";
 
 /** @import { Turn } from "../types.js" */
@@ -41,19 +41,11 @@ class Thread {
   /** Turns that stay are left alone. New ones come before or after them, since a branch is a path. @param {Turn[]} turns */
   show(turns) {
     const wanted = new Set(turns);
-    for (const [turn, view] of this.#viewOfTurn) {
-      if (wanted.has(turn)) continue;
-      removeTurn(view.element);
-      this.#viewOfTurn.delete(turn);
-      this.#near.delete(view);
-    }
-    const firstKept = Math.max(turns.findIndex((turn) => this.#viewOfTurn.has(turn)), 0);
-    if (firstKept > 0) {
-      this.scroll.keepPlace(() =>
-        turns.slice(0, firstKept).reverse().forEach((turn) => this.#add("prepend", turn))
-      );
-    }
-    this.views = turns.map((turn) => this.#viewOfTurn.get(turn) ?? this.#add("append", turn));
+    this.#remove(this.views.filter((view) => !wanted.has(view.turn)));
+    const firstKept = turns.findIndex((turn) => this.#viewOfTurn.has(turn));
+    if (firstKept > 0) this.scroll.keepPlace(() => this.#add("prepend", turns.slice(0, firstKept).reverse()));
+    this.#add("append", turns.filter((turn) => !this.#viewOfTurn.has(turn)));
+    this.views = turns.flatMap((turn) => this.#viewOfTurn.get(turn) ?? []);
     const latest = this.views.slice(-LATEST);
     for (const view of new Set([...this.#near, ...latest])) {
       view.element.classList.toggle("latest", latest.includes(view));
@@ -83,8 +75,22 @@ class Thread {
     return this.views.find((view) => target instanceof Node && view.element.contains(target));
   }
 
-  /** @param {"append" | "prepend"} side @param {Turn} turn */
-  #add(side, turn) {
+  /** @param {"append" | "prepend"} side @param {Turn[]} turns */
+  #add(side, turns) {
+    addTurns(this.element, side, turns.map((turn) => this.#newView(turn).element));
+  }
+
+  /** @param {TurnView[]} views */
+  #remove(views) {
+    removeTurns(views.map((view) => view.element));
+    for (const view of views) {
+      this.#viewOfTurn.delete(view.turn);
+      this.#near.delete(view);
+    }
+  }
+
+  /** @param {Turn} turn */
+  #newView(turn) {
     const view = new TurnView(turn, (action) => this.acted.emit({ action, view }));
     view.element.addEventListener("contentvisibilityautostatechange", (event) => {
       const { skipped } = /** @type {ContentVisibilityAutoStateChangeEvent} */ (event);
@@ -92,7 +98,6 @@ class Thread {
       else if (!view.element.matches(".latest") && this.#near.delete(view)) putIconsAway(view.element);
     });
     this.#viewOfTurn.set(turn, view);
-    addTurn(this.element, side, view.element);
     return view;
   }
 
