@@ -25,7 +25,7 @@ def revoke(database: Database, owner_id: str, name: str) -> None:
 
 
 def adopt(database: Database, owner_id: str, tools: Collection[Tool]) -> None:
-    """The first release stored only names. Each goes to the first server that is seen to have it."""
+    """An approval stored before migration 0007 names no server, so it goes to the first that has its tool."""
     with database.read() as connection:
         servers = approvals.allowed(connection, owner_id)
     for tool in tools:

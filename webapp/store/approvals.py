@@ -9,29 +9,28 @@ tool_approvals = sa.Table(
     "tool_approvals",
     metadata,
     sa.Column("owner_id", sa.Text, primary_key=True),
-    sa.Column("tool", sa.Text, primary_key=True),  # Its name and, after a space, its server. No name has a space.
+    sa.Column("tool", sa.Text, primary_key=True),
+    sa.Column("server", sa.Text),  # The one that had the tool when it was allowed.
 )
 
 
 def allowed(connection: sa.Connection, owner_id: str) -> dict[str, str | None]:
-    """By each tool's name, the server that had it when it was allowed."""
-    stored = connection.scalars(sa.select(tool_approvals.c.tool).where(tool_approvals.c.owner_id == owner_id))
-    return {name: server if space else None for name, space, server in (tool.partition(" ") for tool in stored)}
+    """Each tool's server, by the tool's name."""
+    rows = connection.execute(sa.select(tool_approvals).filter_by(owner_id=owner_id))
+    return {row.tool: row.server for row in rows}
 
 
-def allow(connection: sa.Connection, owner_id: str, name: str, server: str | None) -> None:
-    revoke(connection, owner_id, name)
-    tool = name if server is None else f"{name} {server}"
-    connection.execute(tool_approvals.insert(), {"owner_id": owner_id, "tool": tool})
-
-
-def revoke(connection: sa.Connection, owner_id: str, name: str) -> None:
+def allow(connection: sa.Connection, owner_id: str, tool: str, server: str | None) -> None:
     exclusively(connection, f"approvals {owner_id}")
-    named = sa.func.substr(tool_approvals.c.tool, 1, len(name) + 1).in_([name, f"{name} "])
-    connection.execute(tool_approvals.delete().where(tool_approvals.c.owner_id == owner_id, named))
+    revoke(connection, owner_id, tool)
+    connection.execute(tool_approvals.insert(), {"owner_id": owner_id, "tool": tool, "server": server})
 
 
-def adopt(connection: sa.Connection, owner_id: str, name: str, server: str) -> None:
+def revoke(connection: sa.Connection, owner_id: str, tool: str) -> None:
+    connection.execute(tool_approvals.delete().filter_by(owner_id=owner_id, tool=tool))
+
+
+def adopt(connection: sa.Connection, owner_id: str, tool: str, server: str) -> None:
     """Gives its server to an approval that has none."""
-    bare = tool_approvals.update().where(tool_approvals.c.owner_id == owner_id, tool_approvals.c.tool == name)
-    connection.execute(bare.values(tool=f"{name} {server}"))
+    bare = tool_approvals.update().filter_by(owner_id=owner_id, tool=tool, server=None)
+    connection.execute(bare.values(server=server))

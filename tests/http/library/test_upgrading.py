@@ -62,12 +62,14 @@ def test_what_was_stored_is_read_found_and_erased(tmp_path):
         assert library.titles(q="otters") == ["Herons"]
 
 
-def test_stored_branches_are_read_chosen_and_continued(tmp_path, start_rillet):
+def test_stored_branches_and_approvals_go_on_working(tmp_path, start_rillet):
     create(tmp_path, "0006")
     parents = random_tree()
     with transaction(tmp_path) as sql:
         add_conversation(sql, "Tree", next(iter(parents)), parents, "Twig")
+        sql("INSERT INTO tool_approvals VALUES ('local', 'get_current_time')")
     library = Library(start_rillet(data_dir=tmp_path))
+    assert [tool["always_allowed"] for tool in library.call("GET", "/tools")["tools"]] == [True]
     for parent_id in list(parents)[::6]:
         asked = library.ask("More", conversation_id="Tree", parent_id=parent_id)
         parents |= {asked["prompt_id"]: parent_id, asked["reply_id"]: asked["prompt_id"]}

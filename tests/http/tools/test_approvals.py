@@ -102,7 +102,7 @@ def test_always_allow_holds_until_it_is_revoked(library, asking):
     assert (later.seen("reply_approval"), len(later.seen("reply_tool_result"))) == ([], 1)
 
     library.call("DELETE", f"/tools/{CLOCK}/approval")
-    library.sql("INSERT INTO tool_approvals VALUES ('someone else', ?)", CLOCK)
+    library.sql("INSERT INTO tool_approvals VALUES ('someone else', ?, NULL)", CLOCK)
     asking(TOKYO).answer("deny").end()
 
 

@@ -104,7 +104,7 @@ def test_an_approval_holds_only_for_its_own_servers_tool(shared_library, claude_
     def is_listed_as_allowed():
         return library.call("GET", "/tools")["tools"][0]["always_allowed"]
 
-    library.sql("INSERT INTO tool_approvals VALUES ('local', 'a__b__c')")  # As the first release stored it.
+    library.sql("INSERT INTO tool_approvals VALUES ('local', 'a__b__c', NULL)")  # As migration 0007 leaves it.
     assert ask_of("a", "b__c").end().seen("reply_tool_run")
     other = ask_of("a__b", "c")
     assert not is_listed_as_allowed()

@@ -1,4 +1,4 @@
-"""Each turn's place in its tree, indexes that spare reading a long conversation, and which replies await approval."""
+"""Each turn's place in its tree, indexes that spare reading a long conversation, and more about tool approvals."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -25,6 +25,7 @@ UPDATE turns SET line_id = placed.line_id, depth = placed.depth FROM placed WHER
 
 def upgrade() -> None:
     op.add_column("leases", flag("asking"))
+    op.add_column("tool_approvals", sa.Column("server", sa.Text))
     _place_turns()
     op.drop_index("replies_by_conversation")
     op.create_index("replies_by_conversation", "replies", ["conversation_id", "created_at", "cost"])
