@@ -5,7 +5,7 @@ import time
 import sqlalchemy as sa
 
 from webapp.replies.service import Replies
-from webapp.store import config, conversations, files, fulltext, running, search, turns
+from webapp.store import config, conversations, fulltext, running, search, turns
 from webapp.store.batches import Batches
 from webapp.store.columns import new_id
 from webapp.store.database import Database
@@ -39,7 +39,7 @@ def erase_due(database: Database) -> None:
 
 
 def owe_purge(connection: sa.Connection) -> None:
-    """Call after deleting what must not stay on the disk. Files that nothing uses any more go with it."""
+    """Call after deleting what must not stay on the disk."""
     config.put(connection, PURGE_OWED, new_id())
 
 
@@ -51,8 +51,7 @@ def _erase(database: Database) -> None:
     batches = Batches(database)
     while _erase_some(batches):
         pass
-    with batches.write() as connection:
-        files.forget_unused(connection)
+    with database.read() as connection:
         debt = config.get(connection, PURGE_OWED)
         index = fulltext.index_of(connection)
     if debt and index.purge(database):

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from webapp.errors import Refusal
 from webapp.protocol.events import Json
-from webapp.store import projects, running
+from webapp.store import files, projects, running
 from webapp.store.columns import new_id
 from webapp.store.lists import one_of
 from webapp.store.schema import conversations, replies, turns
@@ -37,6 +37,7 @@ _this = conversations.c.id == sa.bindparam("conversation")
 _GET = sa.select(*conversations.c[Conversation._fields]).where(_this, visible_to(sa.bindparam("owner")))
 _GET_LOCKED = _GET.with_for_update()
 _ADD, _UPDATE = conversations.insert(), conversations.update().where(_this)
+_ATTACHED = sa.select(files.turn_files.c.file_id).join(turns)
 
 
 def add(connection: sa.Connection, owner_id: str, title: str, project_id: str | None = None) -> Conversation:
@@ -97,9 +98,13 @@ def next_to_erase(connection: sa.Connection, deleted_before: float) -> str | Non
 
 def erase_turns(connection: sa.Connection, conversation_id: str, turn_ids: Sequence[str]) -> None:
     connection.execute(_UPDATE, {"conversation": conversation_id, "deleted_at": PAST_RECALL})
+    attached = connection.scalars(_ATTACHED.where(one_of(turns.c.id, turn_ids))).all()
     for table in (turns, replies):
         connection.execute(table.delete().where(one_of(table.c.id, turn_ids)))
+    files.release(connection, attached)
 
 
 def erase(connection: sa.Connection, conversation_id: str) -> None:
+    attached = connection.scalars(_ATTACHED.where(turns.c.conversation_id == conversation_id)).all()
     connection.execute(conversations.delete().where(_this), {"conversation": conversation_id})
+    files.release(connection, attached)

@@ -91,9 +91,17 @@ def attach(connection: sa.Connection, owner_id: str, turn_id: str, file_ids: Seq
         connection.execute(turn_files.insert(), rows)
 
 
-def forget_unused(connection: sa.Connection) -> None:
+def release(connection: sa.Connection, file_ids: Sequence[str]) -> None:
+    """Call after deleting rows that referred to the files. Those that nothing else uses go too."""
+    if file_ids:
+        these = one_of(files.c.id, file_ids)
+        connection.execute(sa.select(files.c.id).where(these).with_for_update())  # Waits for a `claim` under way.
+        forget_unused(connection, these)
+
+
+def forget_unused(connection: sa.Connection, *among: sa.ColumnElement[bool]) -> None:
     """A file is in use while any table but its own data's has a foreign key to it."""
     tables = (table for table in metadata.tables.values() if table is not file_data)
     keys = [key for table in tables for key in table.foreign_keys if key.target_fullname == "files.id"]
     unused = [~sa.exists().where(key.parent == files.c.id) for key in keys]
-    connection.execute(files.delete().where(files.c.kept_until < time.time(), *unused))
+    connection.execute(files.delete().where(files.c.kept_until < time.time(), *among, *unused))

@@ -39,16 +39,19 @@ def put(connection: sa.Connection, project: Project) -> None:
     this = (projects.c.id == project.id, projects.c.owner_id == project.owner_id)
     if not connection.execute(projects.update().where(*this), row).rowcount:
         connection.execute(projects.insert(), row)
-    connection.execute(project_files.delete().where(project_files.c.project_id == project.id))
+    unlink = project_files.delete().where(project_files.c.project_id == project.id)
+    earlier = connection.scalars(unlink.returning(project_files.c.file_id)).all()
     if project.files:
         files.claim(connection, project.owner_id, project.files)
         links = [{"position": at, "file_id": file_id} for at, file_id in enumerate(project.files)]
         connection.execute(project_files.insert().values(project_id=project.id), links)
+    files.release(connection, earlier)
 
 
 def delete(connection: sa.Connection, project: Project) -> None:
     """Its conversations stay, outside any project."""
     connection.execute(projects.delete().where(projects.c.id == project.id))
+    files.release(connection, project.files)
 
 
 def _load(connection: sa.Connection, *conditions: sa.ColumnElement[bool]) -> list[Project]:

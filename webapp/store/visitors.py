@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 import sqlalchemy as sa
 
+from webapp.store import projects
 from webapp.store.approvals import tool_approvals
 from webapp.store.columns import metadata
 from webapp.store.conversations import PAST_RECALL
 from webapp.store.ledger import ledger
-from webapp.store.schema import conversations, projects
+from webapp.store.schema import conversations
 
 visitors = sa.Table(
     "visitors",
@@ -34,5 +35,7 @@ def expired(connection: sa.Connection, most: int) -> Sequence[str]:
 def forget(connection: sa.Connection, visitor_id: str) -> None:
     connection.execute(visitors.delete().where(visitors.c.id == visitor_id))
     connection.execute(conversations.update().filter_by(owner_id=visitor_id), {"deleted_at": PAST_RECALL})
-    for table in (projects, tool_approvals, ledger):
+    for project in projects.of_owner(connection, visitor_id):
+        projects.delete(connection, project)
+    for table in (tool_approvals, ledger):
         connection.execute(table.delete().filter_by(owner_id=visitor_id))
