@@ -46,5 +46,3 @@ def _place_turns() -> None:
     op.create_index("turns_by_conversation", "turns", ["conversation_id", "depth", "created_at", "id", "parent_id"])
     op.create_index("turns_by_line", "turns", ["line_id", "depth"])
     op.create_index("turns_starting_lines", "turns", ["conversation_id", "depth"], **only("id = line_id"))
-    if op.get_bind().dialect.name == "postgresql":
-        op.execute("ANALYZE turns")
