@@ -35,6 +35,7 @@ def test_a_refused_edit_stays_in_its_editor(chat):
 
     chat.page.get_by_role("link", name="New chat").click()
     chat.page.go_back()
+    chat.reload()
     expect(chat.prompts).to_have_text(["Tea?"])
     chat.composer.press("ArrowUp")
     expect(editor).to_have_value("Coffee?")

@@ -1,4 +1,5 @@
 import { clone, find, isComposing } from "../../ui/dom.js";
+import { personal } from "../../ui/owner.js";
 import { submitOnEnter } from "../composer/enter.js";
 import { editableChips } from "../file-chips.js";
 import { conversation } from "../model/current.js";
@@ -8,9 +9,14 @@ import { thread } from "./thread.js";
 /** @import { Message } from "../model/draft.js" */
 /** @import { TurnView } from "./turn-view.js" */
 
-/** Edits that were neither sent nor cancelled, by turn. They outlive a visit to another conversation.
- * @type {Map<string, Message>} */
-const unsent = new Map();
+const KEPT = personal("unsent-edits");
+
+/** Edits that were neither sent nor cancelled, by turn. They last as long as the tab. @type {Map<string, Message>} */
+const unsent = new Map(JSON.parse(sessionStorage.getItem(KEPT) ?? "[]"));
+document.addEventListener(
+  "visibilitychange",
+  () => sessionStorage.setItem(KEPT, JSON.stringify([...unsent])),
+);
 
 /** Edits a prompt in place; sending it starts a branch. @param {TurnView} view */
 export function openEditor(view) {
