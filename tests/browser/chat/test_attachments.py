@@ -73,6 +73,14 @@ def test_a_send_waits_for_its_files_and_a_refusal_keeps_the_draft(chat, claude_m
     assert "image/png" in str(request.body["messages"])
 
 
+def test_a_turn_of_files_alone_has_nothing_to_copy(chat):
+    pick(chat.page, "pond.png", png())
+    chat.composer.press("Enter")
+    chat.wait()
+    actions = chat.page.locator(".turn").first.locator("[data-turn-action]:visible")
+    assert actions.evaluate_all("buttons => buttons.map((button) => button.dataset.turnAction)") == ["edit"]
+
+
 def test_a_dropped_folder_is_named_as_the_cause(chat, tmp_path):
     devtools = chat.page.context.new_cdp_session(chat.page)
     drag = {"x": 600, "y": 200, "data": {"items": [], "files": [str(tmp_path)], "dragOperationsMask": 1}}

@@ -61,8 +61,9 @@ export class TurnView {
     this.button("next").ariaDisabled = String(at === siblings.length - 1);
 
     this.#actions.hidden = this.reply?.element.dataset.status === "streaming";
-    if (!this.reply || this.#actions.hidden) return;
+    if (this.#actions.hidden) return;
     this.button("copy").hidden = !this.markdown;
+    if (!this.reply) return;
     // A reply that went wrong has a Retry of its own, beside the reason.
     this.button("retry").hidden = !!this.reply.element.querySelector("button[value=retry]");
   }
