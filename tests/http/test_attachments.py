@@ -3,8 +3,12 @@ import json
 
 import pytest
 
+from tests.support.databases import environment_for
 from tests.support.library import Library
 from tests.support.samples import pdf, picture
+from webapp.chat.files import forget_unused
+from webapp.settings import Settings
+from webapp.store.migrate import open_database
 
 HAIKU = {"model": "claude-haiku-4-5"}
 
@@ -102,13 +106,18 @@ def test_a_file_lasts_as_long_as_a_draft_or_a_turn_needs_it(library):
     shared, draft, abandoned = (library.upload("note.txt", b"Hello") for _ in range(3))
     library.sql("UPDATE files SET kept_until = kept_until - 8 * 86400 WHERE id = ?", abandoned)
     first, second = (library.ask(files=[shared])["conversation_id"] for _ in range(2))
+    project = library.call("POST", "/projects", json={"name": "Pond", "files": [shared]})["id"]
 
     def exists(file_id):
         return library.request("GET", f"/files/{file_id}").ok
 
+    url = environment_for(folder := library.server.data_dir).get("DATABASE_URL")
+    forget_unused(open_database(Settings(data_dir=folder, database_url=url)))  # The server does so every ten minutes.
+    assert not exists(abandoned)
+    library.call("DELETE", f"/projects/{project}")
     library.delete(first)
     library.let_undo_time_pass()
-    library.wait_until(lambda: not exists(abandoned), "the abandoned upload is gone")
+    library.wait_until(lambda: not library.sql("SELECT 1 FROM conversations WHERE id = ?", first), "it is erased")
     assert exists(shared)
     library.delete(second)
     library.let_undo_time_pass()

@@ -66,22 +66,6 @@ def test_an_erased_conversation_leaves_no_trace_in_the_files(start_rillet, claud
     assert len(library.listed(q="kept w0")) == 1
 
 
-def test_a_file_goes_with_the_last_thing_that_uses_it(library):
-    shared, waiting = library.upload("shared.txt", b"Shared."), library.upload("waiting.txt", b"In a draft.")
-    project = library.call("POST", "/projects", json={"name": "Pond", "files": [shared]})["id"]
-    first, second = (library.ask("Hi", files=[shared])["conversation_id"] for _ in range(2))
-
-    def files_after_erasing(chat):
-        library.delete(chat)
-        library.let_undo_time_pass()
-        until(lambda: not library.sql("SELECT 1 FROM conversations WHERE id = ?", chat), "it is erased")
-        return {file_id for (file_id,) in library.sql("SELECT id FROM files")}
-
-    library.call("DELETE", f"/projects/{project}")
-    assert files_after_erasing(first) == {shared, waiting}
-    assert files_after_erasing(second) == {waiting}
-
-
 def test_a_long_conversation_is_erased_in_steps_and_cannot_come_back_in_part(library):
     library.import_(json.dumps([claude_chat("Long", *(f"{n} ochreturnwords" for n in range(250)))]))
     [chat] = (each["id"] for each in library.listed(q="ochreturnwords"))
