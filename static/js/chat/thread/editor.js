@@ -13,10 +13,8 @@ const KEPT = personal("unsent-edits");
 
 /** Edits that were neither sent nor cancelled, by turn. They last as long as the tab. @type {Map<string, Message>} */
 const unsent = new Map(JSON.parse(sessionStorage.getItem(KEPT) ?? "[]"));
-document.addEventListener(
-  "visibilitychange",
-  () => sessionStorage.setItem(KEPT, JSON.stringify([...unsent])),
-);
+const storeUnsent = () => sessionStorage.setItem(KEPT, JSON.stringify([...unsent]));
+document.addEventListener("visibilitychange", storeUnsent);
 
 /** Edits a prompt in place; sending it starts a branch. @param {TurnView} view */
 export function openEditor(view) {
