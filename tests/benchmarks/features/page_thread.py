@@ -16,9 +16,9 @@ def row(chat):
     return f"#conversations a[href='/c/{chat}']"
 
 
-def open_long(site, query=""):
+def open_long(site, query="", through="long-0"):
     """Returns once the page holds all its turns. It is still drawing the earlier ones."""
-    site.fetch("PATCH", "/api/conversations/long", {"turn_id": "long-0"})
+    site.fetch("PATCH", "/api/conversations/long", {"turn_id": through})
     page = site.tab.open(f"/c/long{query}", f"{TEXT} >> nth=-1")
     page.wait_for_function("count => document.querySelectorAll('#thread .turn').length >= count", arg=site.size.turns)
     return page
@@ -50,11 +50,13 @@ opening("Open a conversation with files", "attached")
 
 @feature("Switch a long branch")
 def _(site):
-    previous = open_long(site, "?turn=long-0").locator(".found [data-turn-action=previous]")
-    previous.hover()
-    with site.tab.timing(["#thread .turn:first-child .version", "1/2"]):
-        previous.click()
-    site.gave(site.tab.page.locator("#thread .turn").count())  # The whole of the other branch.
+    """Away from `other`, whose newest leaf an earlier row's edit has put near its start."""
+    page = open_long(site, "?turn=other-0", through=f"other-{site.size.turns - 1}")
+    step = page.locator(".found [data-turn-action=next]")
+    step.hover()
+    with site.tab.timing(["#thread .turn:first-child .version", "2/2"]):
+        step.click()
+    site.gave(page.locator("#thread .turn").count())  # The whole of the other branch.
 
 
 def send(site, page):
