@@ -1,5 +1,6 @@
 // What the buttons on a turn do, and the next steps that a reply offers.
 import { copyText } from "../../ui/clipboard.js";
+import { find } from "../../ui/dom.js";
 import { openMenu } from "../../ui/menu.js";
 import { runCommand } from "../commands.js";
 import { focusHome } from "../focus.js";
@@ -16,11 +17,15 @@ import { thread } from "./thread.js";
 const CONTINUE = "Continue from exactly where you stopped.";
 
 /** @param {TurnView} view @param {"previous" | "next"} direction */
-async function step({ turn }, direction) {
+async function step(view, direction) {
+  const { turn } = view;
   const id = turn.siblings[turn.siblings.indexOf(turn.id) + (direction === "next" ? 1 : -1)];
   if (!id) return;
   thread.scroll.release();
-  await conversation.choose(id);
+  // Drawing a long branch may begin just before the progress bar would have shown.
+  const versions = find(view.element, ".versions");
+  versions.ariaBusy = "true";
+  await conversation.choose(id).finally(() => versions.ariaBusy = null);
   thread.viewOf(id)?.button(direction).focus();
   thread.followIfAtEnd();
 }
