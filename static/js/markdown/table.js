@@ -1,6 +1,7 @@
 // A browser sizes a table's columns from all of its rows, again for each new one. So a table that outgrows
 // its first body gets fixed widths, worked out from the rows so far, and each body is laid out alone.
 import { element } from "../ui/dom.js";
+import { sum } from "../ui/sum.js";
 
 /** Widths, in characters. */
 const USUAL_TABLE = 72;
@@ -62,7 +63,6 @@ function columnsFor(rows) {
   }));
 }
 
-const sum = (/** @type {number[]} */ numbers) => numbers.reduce((total, number) => total + number);
 const rem = (/** @type {number} */ chars) => `${chars / 2}rem`;
 
 /** Characters from U+2E80 on are mostly twice as wide. @param {string[]} texts */

@@ -1,13 +1,11 @@
 import { element, find } from "../ui/dom.js";
+import { sum } from "../ui/sum.js";
 import { DAY_MS, LAST_SERIES } from "./report.js";
 
 /** @import { Day, Report } from "./report.js" */
 
 const BAR_WIDTH = 0.8;
 const dayName = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeZone: "UTC" });
-
-/** @param {number[]} values */
-const sum = (values) => values.reduce((total, value) => total + value, 0);
 
 /** The next round number at or above a positive value. @param {number} value */
 function roundUp(value) {

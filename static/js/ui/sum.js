@@ -1,0 +1,2 @@
+/** @param {number[]} values */
+export const sum = (values) => values.reduce((total, value) => total + value, 0);
