@@ -26,6 +26,8 @@ def revoke(database: Database, owner_id: str, name: str) -> None:
 
 def adopt(database: Database, owner_id: str, tools: Collection[Tool]) -> None:
     """An approval stored before migration 0007 names no server, so it goes to the first that has its tool."""
+    if not any(tool.server is not None for tool in tools):
+        return
     with database.read() as connection:
         servers = approvals.allowed(connection, owner_id)
     for tool in tools:
